@@ -64,6 +64,7 @@ from .support.compiled import vectorised as vectorised
 from .support.files import cache_folder as cache_folder
 from .support.messages import tell as tell
 from .support.parallel import in_threads as in_threads, thread_count as thread_count
+from .support.products import small_product as small_product
 from .support.progress import progress as progress
 from .task import (
     About as About,

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cached_property
-from itertools import product
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -15,19 +14,11 @@ from compbench.bags import Bags
 from compbench.corpus.folder import CONTEXTS, COUNTS, SENSE_INDEX, SENSE_SENTENCES, SENSES, TRIPLES, Corpus
 from compbench.corpus.table import CountTable, key_ids
 from compbench.errors import Uncovered, UndeclaredNeed
-from compbench.phrase import PROPN, TWO_WORD_TAGS, Expression, Phrase, Relation, Sentence, Word
+from compbench.held_out import HeldOut
+from compbench.phrase import PROPN, Expression, Phrase, Relation, Sentence, Word
 from compbench.support.files import seed_from
 from compbench.vectors.geometry import Vector
 from compbench.vectors.space import Space
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-_EVERY_FUNCTOR = -1
-#: How many content words apart two words of an unparsed sentence may be, and still be held out as a pair.
-_LONGEST_LINK = 10
-#: The argument ids withheld from each relation and functor id.
-HeldOut = Mapping[tuple[Relation, int], set[int]]
 
 
 class Need(Flag):
@@ -82,7 +73,7 @@ class Evidence:
     _space: Space | None
     seed: int = 0
     _needs: Need = ~Need.NOTHING
-    _held_out: HeldOut = field(default_factory=dict)
+    _held_out: HeldOut = field(default_factory=HeldOut)
     #: What the composer will be asked for. Train only what these need.
     wanted: Sequence[Expression] = ()
     _labels: Mapping[Phrase, str] = field(default_factory=dict)
@@ -108,12 +99,9 @@ class Evidence:
         self, needs: Need, tested: Iterable[Expression], holdout: str, seed: int, labels: Mapping[Phrase, str]
     ) -> Self:
         """The evidence for one fit: only these needs, and none of the tested phrases. It never shows more."""
-        held_out = {key: set(arguments) for key, arguments in self._held_out.items()}
+        held_out = self._held_out
         if holdout != "none" and needs & (Need.PHRASES | Need.SENSES):
-            find_all = self._corpus.lexicon.find_all
-            for relation, functor, argument in {link for expression in tested for link in _links(expression)}:
-                for functor_id in {_EVERY_FUNCTOR} if holdout == "arguments" else find_all(functor):
-                    held_out.setdefault((relation, functor_id), set()).update(find_all(argument))
+            held_out = held_out.adding(tested, self._corpus.lexicon, holdout == "arguments")
         return replace(self, seed=seed, _needs=self._needs & needs, _held_out=held_out, _labels=labels)
 
     @property
@@ -221,7 +209,7 @@ class Evidence:
         rows = self._table(Need.PHRASES, relation).under(functor_id)
         observed = Observed(key_ids(rows.keys, 1), rows.counts, rows.bags)
         return observed.where(
-            (rows.counts >= min_count) & self._allowed(relation, functor_id, observed.arguments)
+            (rows.counts >= min_count) & self._held_out.allows(relation, functor_id, observed.arguments)
         )
 
     def holistic(self, phrases: Sequence[Phrase]) -> np.ndarray:
@@ -235,7 +223,8 @@ class Evidence:
             functor_id, argument_id = self.word_id(functor), self.word_id(argument)
             rows = self._table(Need.PHRASES, relation).under(functor_id)
             ids = key_ids(rows.keys, 1)
-            row = rows.take(np.flatnonzero((ids == argument_id) & self._allowed(relation, functor_id, ids)))
+            allowed = self._held_out.allows(relation, functor_id, ids)
+            row = rows.take(np.flatnonzero((ids == argument_id) & allowed))
             arguments.append(-1 if argument_id is None else argument_id)
             counts.append(row.counts.sum())
             bags.append(Bags(row.bags.values, row.bags.offsets[[0, -1]]))
@@ -248,10 +237,10 @@ class Evidence:
             return np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.int32)
         self._parts_read.add(COUNTS)
         functors, arguments, counts = self._corpus.pair_counts(relation)
-        kept = self._allowed(relation, None, arguments)
-        for functor_id in [functor_id for held, functor_id in self._held_out if held is relation]:
+        kept = self._held_out.allows(relation, None, arguments)
+        for functor_id in self._held_out.functors(relation):
             rows = slice(*np.searchsorted(functors, np.array([functor_id, functor_id + 1], np.int32)))
-            kept[rows] = self._allowed(relation, functor_id, arguments[rows])
+            kept[rows] = self._held_out.allows(relation, functor_id, arguments[rows])
         return functors[kept], arguments[kept], counts[kept]
 
     def commonest_phrases(self, relation: Relation, count: int) -> list[Phrase]:
@@ -265,8 +254,8 @@ class Evidence:
         verb_id = self.word_id(verb)
         rows = self._table(Need.PHRASES, TRIPLES).under(verb_id)
         subjects, objects = key_ids(rows.keys, 1), key_ids(rows.keys, 2)
-        kept = self._allowed(Relation.SUBJECT_VERB, verb_id, subjects)
-        kept &= self._allowed(Relation.VERB_OBJECT, verb_id, objects)
+        kept = self._held_out.allows(Relation.SUBJECT_VERB, verb_id, subjects)
+        kept &= self._held_out.allows(Relation.VERB_OBJECT, verb_id, objects)
         return subjects[kept], objects[kept], rows.counts[kept]
 
     def sense_contexts(self, word: Word) -> Bags:
@@ -278,29 +267,8 @@ class Evidence:
         numbers = self._table(Need.SENSES, SENSE_INDEX).under(word_id).bags.values
         pool = self._table(Need.SENSES, SENSE_SENTENCES)
         sentences = pool.bags.take(np.searchsorted(pool.keys, numbers.astype(np.int64)))
-        if self._held_out:
-            counts, (pairs, arguments) = sentences.counts(len(self.word_counts)), self._held_words
-            held = (counts @ pairs).multiply(counts).sum(1) + counts @ arguments
-            sentences = sentences.take(np.flatnonzero(held == 0))
+        sentences = self._held_out.allowed_sentences(sentences)
         return sentences.keep(sentences.values != word_id)
-
-    @cached_property
-    def _held_words(self) -> tuple[csr_array, np.ndarray]:
-        """A word-by-word matrix of the held-out phrases, and a mask of arguments held out with any word."""
-        from scipy.sparse import csr_array
-
-        size = len(self.word_counts)
-        held = [(functor, argument) for (_, functor), ids in self._held_out.items() for argument in ids]
-        functors, arguments = np.array(held, np.int32).reshape(-1, 2).T
-        paired = functors != _EVERY_FUNCTOR
-        pairs = csr_array((paired[paired], (functors[paired], arguments[paired])), (size, size), np.float32)
-        return pairs, np.isin(np.arange(size), arguments[~paired])
-
-    def _allowed(self, relation: Relation, functor_id: int | None, arguments: np.ndarray) -> np.ndarray:
-        held = set(self._held_out.get((relation, _EVERY_FUNCTOR), ()))
-        if functor_id is not None:
-            held.update(self._held_out.get((relation, functor_id), ()))
-        return np.isin(arguments, list(held), invert=True) if held else np.ones(len(arguments), bool)
 
     def _declared(self, need: Need) -> None:
         if need not in self._needs:
@@ -320,16 +288,3 @@ class Evidence:
             return self._corpus.table(TRIPLES).under(None)
         self._parts_read.add(SENSES if need is Need.SENSES else COUNTS if name == TRIPLES else CONTEXTS)
         return self._corpus.table(name)
-
-
-def _links(expression: Expression) -> Iterator[tuple[Relation, Word, Word]]:
-    """Where the structure is unknown, any two of the words may be linked in any way."""
-    links = [part.link for part in expression.parts()]
-    yield from (link for link in links if link[0] is not Relation.UNKNOWN)
-    if any(relation is Relation.UNKNOWN for relation, _, _ in links):
-        words = expression.words
-        reach = _LONGEST_LINK if isinstance(expression, Sentence) else len(words)
-        near = [(word, other) for at, word in enumerate(words, 1) for other in words[at : at + reach]]
-        for (first, second), (relation, tags) in product(near, TWO_WORD_TAGS.items()):
-            yield relation, replace(first, pos=tags[0]), replace(second, pos=tags[1])
-            yield relation, replace(second, pos=tags[0]), replace(first, pos=tags[1])

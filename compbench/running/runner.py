@@ -31,7 +31,7 @@ from compbench.running.provenance import items_id, model_parts, provenance
 from compbench.running.scores import scored
 from compbench.running.thinning import cleared_if_checked
 from compbench.support.failures import describe_error, raising
-from compbench.support.memory import seldom_collecting
+from compbench.support.memory import reuse_freed_memory, seldom_collecting
 from compbench.support.messages import Messages, listening
 from compbench.support.parallel import open_workers, repeatable_algebra
 from compbench.support.progress import progress
@@ -133,6 +133,7 @@ class Runner:
         return is_cacheable(model) and getattr(task, "cacheable", is_built_in)
 
     def _computed(self, unscored: Result, row: PlannedRow, model: Model, task: Task) -> Result:
+        reuse_freed_memory()
         with repeatable_algebra(), seldom_collecting():
             data = self._task_data(row, model, task, unscored.provenance.task.data)
             evidence = self.bench.evidence(model, row.vectors)

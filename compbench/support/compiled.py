@@ -17,8 +17,9 @@ def compiled(function: Callable[..., Any], **flags: Any) -> Any:
     written it goes under `COMPBENCH_CACHE`, and failing that, each process compiles afresh.
     """
     # numba notices edits to the function's own file only. This name also follows its neighbours and ours.
-    sources = filter(Path.is_file, Path(function.__code__.co_filename).parent.glob("*.py"))
-    function.__qualname__ += "_" + file_hash(Path(__file__), *sorted(sources))[:8]
+    folders = (Path(function.__code__.co_filename).parent, Path(__file__).parent)
+    sources = [file for folder in folders for file in sorted(folder.glob("*.py")) if file.is_file()]
+    function.__qualname__ += "_" + file_hash(*sources)[:8]
     flags |= {"nogil": True, "error_model": "numpy"}
     with suppress(RuntimeError):  # numba found no folder to write to.
         return numba.njit(function, cache=True, **flags)

@@ -1,8 +1,10 @@
-"""Keeping the garbage collector out of the way."""
+"""Keeping the garbage collector and the allocator out of the way."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+import numpy as np
 
 
 @contextmanager
@@ -14,3 +16,11 @@ def seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+def reuse_freed_memory() -> None:
+    """Have the C library keep freed arrays for the next ones, instead of asking the system for fresh pages.
+
+    glibc keeps blocks up to the size of the largest, below 32 MB, that was freed so far: see mallopt(3).
+    """
+    np.empty(31 << 20, np.uint8)

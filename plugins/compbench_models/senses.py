@@ -4,48 +4,36 @@ import numpy as np
 
 from compbench import unit
 
-_BAND = 128
-
 
 def cluster_contexts(contexts: np.ndarray, max_senses: int) -> np.ndarray:
-    """Each context's sense, from 0: Ward's method under Pearson distance, cut at the best variance ratio."""
-    from scipy.cluster.hierarchy import fcluster
+    """Each context's sense: Ward's method under Pearson distance, cut at the best variance ratio.
+
+    Senses are numbered from 0, in the order of their first contexts.
+    """
+    from compbench_models.ward import ward_merges
 
     n = len(contexts)
     sizes = np.arange(2, min(max_senses, n - 1) + 1)
     if len(sizes) == 0:
         return np.zeros(n, np.int64)
-    # Between centred unit rows, the squared distance is twice the Pearson distance.
-    rows = unit(contexts - contexts.mean(1, keepdims=True))
-    tree = _ward(_distances(rows))
-    # Each merge adds half its squared height to the sum of squares within clusters.
-    within = np.cumsum(tree[:, 2] ** 2 / 2)
+    # The cosine of two centred rows is their correlation.
+    rows = unit(contexts - contexts.mean(1, keepdims=True)).astype(np.float32, copy=False)
+    merges, costs = ward_merges(rows @ rows.T)
+    ascending = np.sort(costs)
+    within = np.cumsum(ascending)
     remaining = np.maximum(within[n - sizes - 1], 1e-12)
     variance_ratios = (within[-1] - remaining) / (sizes - 1) / (remaining / (n - sizes))
-    return fcluster(tree, sizes[variance_ratios.argmax()], "maxclust") - 1
+    return _clusters(merges[costs <= ascending[n - sizes[variance_ratios.argmax()] - 1]], n)
 
 
-def _ward(distances: np.ndarray) -> np.ndarray:
-    """The tree of merges. fastcluster is about twice as quick as SciPy, but has no wheel for Python 3.14."""
-    try:
-        from fastcluster import linkage
-    except ImportError:
-        from scipy.cluster.hierarchy import ward
-
-        return ward(distances)
-    return linkage(distances, "ward", preserve_input=False)
-
-
-def _distances(rows: np.ndarray) -> np.ndarray:
-    """Between unit rows, in SciPy's condensed form. A band at a time stays in the processor's cache."""
-    distances, filled = np.empty(len(rows) * (len(rows) - 1) // 2), 0
-    for start in range(0, len(rows), _BAND):
-        band = (-2 * rows[start : start + _BAND]) @ rows[start:].T
-        band += 2
-        for number, squares in enumerate(np.maximum(band, 0, out=band), 1):
-            distances[filled : filled + len(squares) - number] = squares[number:]
-            filled += len(squares) - number
-    return np.sqrt(distances, out=distances)
+def _clusters(merges: np.ndarray, n: int) -> np.ndarray:
+    """The cluster of each of `n` rows after these merges."""
+    names = np.arange(n)
+    names[merges[:, 0]] = merges[:, 1]
+    for _ in range(n.bit_length()):  # Each round follows twice as many merges as the last.
+        names = names[names]
+    _, firsts, clusters = np.unique(names, return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[clusters]
 
 
 def centroids_of(rows: np.ndarray, senses: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from compbench import Evidence, Observed, Relation, Word, keep_chances, vectorised
+from compbench import Evidence, Observed, Relation, Word, keep_chances, small_product, vectorised
 
 if TYPE_CHECKING:
     from compbench_models.tbsg import Tbsg
@@ -24,6 +24,8 @@ class MatrixTrainer:
         #: Subsampling is a weight here, not a draw.
         self.kept = keep_chances(counts, model.subsample)
         self.noise = np.cumsum(counts**0.75)
+        #: Where to start searching `noise`, for each of 65,536 equal shares of it.
+        self.noise_starts = self.noise.searchsorted(np.linspace(0, self.noise[-1], 1 << 16, endpoint=False))
 
     def matrix(self, relation: Relation, functor: Word) -> np.ndarray | None:
         """The functor's matrix, or None if it has fewer than `min_uses` uses with a context."""
@@ -36,29 +38,55 @@ class MatrixTrainer:
         """A matrix fitted to these phrases, starting from the identity plus noise."""
         nouns, contexts = self.evidence.word_vectors, self.evidence.context_vectors
         dim, model = nouns.shape[1], self.model
-        A = (np.eye(dim) + random.uniform(-model.noise, model.noise, (dim, dim))).astype(np.float32)
-        ascend(A, nouns, contexts, self.kept, *self.batches(observed, random), model.negatives, model.rate)
-        return A
+        A = np.eye(dim) + random.uniform(-model.noise, model.noise, (dim, dim))
+        # The nouns of a batch are rows, so A n is n W, where W is the transpose of A.
+        W = np.ascontiguousarray(A.T, np.float32)
+        ascend(W, nouns, contexts, self.kept, *self.batches(observed, random), model.negatives, model.rate)
+        return W.T
 
     def batches(
         self, observed: Observed, random: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each step: the ids of its nouns, of their context words, and of the negatives."""
         bags, steps = observed.contexts, self.model.steps
-        lengths = bags.lengths
-        weights = observed.counts**self.model.power * (lengths > 0)
+        weights = observed.counts**self.model.power * (bags.lengths > 0)
         drawn = np.repeat(np.arange(len(bags)), random.multinomial(steps * PHRASES, weights / weights.sum()))
-        rows = random.permutation(drawn).reshape(steps, PHRASES, 1)
-        places = bags.offsets[rows] + (random.random((steps, PHRASES, POSITIVES)) * lengths[rows]).astype(
-            np.int64
+        rows = random.permutation(drawn)
+        positives = _pick(bags.values, bags.offsets, rows, random.random((len(rows), POSITIVES)))
+        negatives = _find(self.noise, self.noise_starts, random.random(steps * NEGATIVES))
+        return (
+            observed.arguments[rows].reshape(steps, PHRASES),
+            positives.reshape(steps, PHRASES, POSITIVES),
+            negatives.reshape(steps, NEGATIVES),
         )
-        negatives = np.searchsorted(self.noise, random.random((steps, NEGATIVES)) * self.noise[-1])
-        return observed.arguments[rows[..., 0]], bags.values[places], negatives
+
+
+@vectorised
+def _pick(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray, fractions: np.ndarray) -> np.ndarray:
+    """For each of the bags at `rows`, the values that lie these fractions of the way through it."""
+    picked = np.empty(fractions.shape, np.int32)
+    for n, row in enumerate(rows):
+        start, length = offsets[row], offsets[row + 1] - offsets[row]
+        for place in range(fractions.shape[1]):
+            picked[n, place] = values[start + int(fractions[n, place] * length)]
+    return picked
+
+
+@vectorised
+def _find(totals: np.ndarray, starts: np.ndarray, fractions: np.ndarray) -> np.ndarray:
+    """`searchsorted(totals, fractions * totals[-1])`, given its answers for evenly spaced fractions."""
+    found = np.empty(len(fractions), np.int64)
+    for n, fraction in enumerate(fractions):
+        place = starts[int(fraction * len(starts))]
+        while totals[place] < fraction * totals[-1]:
+            place += 1
+        found[n] = place
+    return found
 
 
 @vectorised
 def gradient(
-    A: np.ndarray,
+    W: np.ndarray,
     nouns: np.ndarray,
     contexts: np.ndarray,
     kept: np.ndarray,
@@ -67,35 +95,35 @@ def gradient(
     negatives: np.ndarray,
     k: int,
 ) -> np.ndarray:
-    """Of the sum over contexts c of kept[c] * (log s(An.c) + k * mean over negatives c' of log s(-An.c'))."""
+    """Of the sum over contexts c of kept[c] * (log s(nW.c) + k * mean over negatives c' of log s(-nW.c'))."""
     N, noise = _rows(nouns, arguments), _rows(contexts, negatives)
-    # Copying the rows first lets their cache misses overlap.
-    around, weights = _rows(contexts, positives.ravel()), kept[positives.ravel()]
-    phrases, each = N @ A.T, positives.shape[1]
-    pushes, pulls = phrases @ noise.T, np.empty(len(around), np.float32)
+    phrases = small_product(N, W)
+    pushes = small_product(phrases, noise.T)
     for row in range(len(N)):
         weight = np.float32(0)
-        for place in range(row * each, (row + 1) * each):
-            weight -= weights[place] * np.float32(k / len(noise))
-            score = np.float32(0)
-            for d in range(len(A)):
-                score += phrases[row, d] * around[place, d]
-            pulls[place] = score
+        for place in range(positives.shape[1]):
+            weight -= kept[positives[row, place]] * np.float32(k / len(noise))
         for column in range(len(noise)):
             pushes[row, column] = weight * _sigmoid(pushes[row, column])
-    for place in range(len(pulls)):
-        pulls[place] = weights[place] * _sigmoid(-pulls[place])
-    slopes = pushes @ noise
-    for place in range(len(pulls)):
-        slope, context, pull = slopes[place // each], around[place], pulls[place]
-        for d in range(len(A)):
-            slope[d] += pull * context[d]
-    return slopes.T @ N
+    slopes, scores = small_product(pushes, noise), np.empty(positives.shape[1], np.float32)
+    for row in range(len(N)):
+        # Scoring all of a phrase's contexts first lets their cache misses overlap.
+        for place in range(len(scores)):
+            word, score = positives[row, place], np.float32(0)
+            for d in range(len(W)):
+                score += phrases[row, d] * contexts[word, d]
+            scores[place] = score
+        for place in range(len(scores)):
+            word = positives[row, place]
+            pull = kept[word] * _sigmoid(-scores[place])
+            for d in range(len(W)):
+                slopes[row, d] += pull * contexts[word, d]
+    return small_product(N.T, slopes)
 
 
 @vectorised
 def ascend(
-    A: np.ndarray,
+    W: np.ndarray,
     nouns: np.ndarray,
     contexts: np.ndarray,
     kept: np.ndarray,
@@ -106,10 +134,10 @@ def ascend(
     rate: float,
 ) -> None:
     """Steps of a set length, which falls linearly to zero, so a rare word moves as far as a common one."""
-    values = A.reshape(-1)
+    values = W.reshape(-1)
     for step in range(len(arguments)):
         slope = gradient(
-            A, nouns, contexts, kept, arguments[step], positives[step], negatives[step], k
+            W, nouns, contexts, kept, arguments[step], positives[step], negatives[step], k
         ).reshape(-1)
         size = np.float32(rate * (1 - step / len(arguments)) / np.sqrt(slope @ slope + 1e-20))
         for i in range(len(values)):

@@ -8,13 +8,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import compbench
 from compbench.vectors.stored import store_space
 from compbench_models.blend import Blend
-from compbench_models.senses import cluster_contexts
 from driving import toy
 from random_parses import random_sentences, write_conllu
 
@@ -137,14 +135,3 @@ def test_cached_spaces_are_keyed_on_the_thread_count(tmp_path, monkeypatch, buil
 def test_a_space_made_in_python_checks_its_options(kind):
     with pytest.raises(compbench.CompbenchError, match="dim=-1 must be"):
         kind(dim=-1)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_senses_are_the_same_without_fastcluster(monkeypatch, seed):
-    pytest.importorskip("fastcluster")
-    random = np.random.default_rng(seed)
-    contexts = random.normal(size=(300, 20)) + 2 * random.normal(size=(4, 20))[random.integers(4, size=300)]
-    contexts = contexts[random.integers(300, size=300)].astype(np.float32)  # Repeats make ties.
-    expected = cluster_contexts(contexts, 10)
-    monkeypatch.setitem(sys.modules, "fastcluster", None)
-    np.testing.assert_array_equal(cluster_contexts(contexts, 10), expected)

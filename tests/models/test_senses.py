@@ -16,6 +16,7 @@ from compbench_models.regression import Regression
 from compbench_models.senses import cluster_contexts
 from compbench_models.tbsg import Tbsg
 from compbench_models.transitive import Kronecker, Relational
+from compbench_models.ward import ward_merges
 from toy import (
     SENSES,
     SV,
@@ -182,3 +183,19 @@ def test_disamb_around_tbsg_trains_on_one_senses_phrases(skipgram):
     expected = fitted(Tbsg(), skipgram, phrase, *other_sense).vector(phrase)
     assert_close(fitted(model, skipgram, phrase, labels=labels).vector(phrase), expected)
     assert not np.allclose(fitted(Tbsg(), skipgram, phrase).vector(phrase), expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_wards_merges_cost_what_scipys_do_even_with_repeated_rows(seed):
+    random = np.random.default_rng(seed)
+    contexts = random.normal(size=(300, 20)) + 2 * random.normal(size=(4, 20))[random.integers(4, size=300)]
+    contexts = contexts[random.integers(300, size=300)].astype(np.float32)
+    rows = scaled(contexts)
+    costs = ward_merges(rows @ rows.T)[1]
+    np.testing.assert_allclose(np.sort(costs), linkage(rows, "ward")[:, 2] ** 2 / 2, rtol=1e-4, atol=1e-5)
+    assert adjusted_rand_score(cluster_contexts(contexts, 10), ward(contexts, 10)) == 1
+
+
+@pytest.mark.parametrize("row", [[1, 2, 4], [1, 1, 1]])
+def test_equal_contexts_are_one_sense(row):
+    assert not cluster_contexts(np.tile(np.float32(row), (50, 1)), 10).any()

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 from scipy.special import log_expit
+from scipy.stats import chisquare
 
-from compbench import ADJ, NOUN, VERB, Word, parse_phrase
+from compbench import ADJ, NOUN, VERB, Word, parse_phrase, small_product
 from compbench.running.planning import plan
 from compbench.running.runner import Runner
 from compbench_models.tbsg import Tbsg, matsim
@@ -20,7 +21,7 @@ def test_gradient_equals_finite_differences_of_equation_2():
     def objective(A):
         total = 0
         for noun, words in zip(arguments, positives, strict=True):
-            phrase = A @ nouns[noun]
+            phrase = nouns[noun] @ A
             noise = k * np.mean([log_expit(-phrase @ contexts[word]) for word in negatives])
             total += sum(kept[word] * (log_expit(phrase @ contexts[word]) + noise) for word in words)
         return total
@@ -106,3 +107,20 @@ def test_a_space_without_context_vectors_is_refused_before_any_work(bench, model
     # The task's data is absent, so the refusal comes before it is read.
     (result,) = Runner(bench).run(plan(bench, model, "ml2010-an", "lmi"))
     assert result.status == "skipped" and "needs context vectors" in result.reason
+
+
+def test_negatives_follow_the_smoothed_counts(skipgram):
+    observed, chances = skipgram.observed(AN, Word("old", ADJ)), skipgram.word_counts**0.75
+    *_, negatives = MatrixTrainer(skipgram, Tbsg(steps=2000)).batches(observed, np.random.default_rng(0))
+    drawn = np.bincount(negatives.ravel(), minlength=len(chances))
+    assert chisquare(drawn, chances / chances.sum() * negatives.size).pvalue > 0.001
+
+
+def test_small_products_equal_numpys_for_any_shape_and_layout():
+    random = np.random.default_rng(0)
+    for height, depth, width in [(1, 1, 1), (5, 3, 15), (1, 2, 16), (7, 0, 20), (64, 100, 100), (6, 9, 33)]:
+        left, right = (random.normal(size=shape).astype("f4") for shape in ((height, depth), (depth, width)))
+        for operands in [(left, right), (np.asfortranarray(left), right), (left, np.asfortranarray(right))]:
+            np.testing.assert_allclose(small_product(*operands), left @ right, atol=1e-4)
+    with pytest.raises(ValueError, match="as many columns"):
+        small_product(left, left)

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from compbench.support.compiled import compiled
+from compbench.support.simd import LANES, LINE, add_scaled, dot, load, prefetch, store
 from compbench.vectors.skipgram.sampling import Examples
-from compbench.vectors.skipgram.simd import LANES, LINE, add_scaled, dot, load, prefetch, store
 
 WORDS_AHEAD, TARGETS_AHEAD = 3, 16  # between asking for a row and using it
 LOSS_EVERY = 64  # batches; logarithms are too slow to take for all

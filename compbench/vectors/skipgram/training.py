@@ -19,10 +19,10 @@ from compbench.bags import Bags
 from compbench.errors import CompbenchError
 from compbench.support.files import replacing, seed_from
 from compbench.support.progress import Bar, progress
+from compbench.support.simd import LINE
 from compbench.vectors.skipgram import SkipGram, keep_chances
 from compbench.vectors.skipgram.descent import descent_for, padded_width
 from compbench.vectors.skipgram.sampling import Noise, Windows, draw_examples, draw_windows
-from compbench.vectors.skipgram.simd import LINE
 
 PASSAGE_EXAMPLES = 1 << 21  # a round trains on one passage of text for each thread
 MIN_PASSAGE_TOKENS = 1 << 8

@@ -49,6 +49,16 @@ def _shuffle(builder: Any, register: Any, lanes: list[int]) -> Any:
 
 
 @_operation
+def zeros(_typing: Any, registers: Any) -> Any:
+    """A row of zeros. The number of registers must be a constant."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        return cgutils.pack_array(builder, [_REGISTER(None)] * registers.literal_value)
+
+    return SimdRow(registers.literal_value)(registers), generate
+
+
+@_operation
 def load(_typing: Any, matrix: Any, row: Any, column: Any, registers: Any) -> Any:
     """The start of `matrix[row, column:]`. The number of registers must be a constant."""
 
