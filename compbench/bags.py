@@ -59,16 +59,16 @@ class Bags:
 
     def take(self, rows: np.ndarray) -> Bags:
         """A copy of the rows with these numbers, which may repeat but not be negative."""
+        from compbench.bag_loops import copy_runs
+
         starts = self.offsets[rows]
-        lengths = self.offsets[rows + 1] - starts
-        offsets = offsets_of(lengths)
-        positions = np.repeat(starts - offsets[:-1], lengths)
-        positions += np.arange(offsets[-1])
-        return Bags(self.values[positions], offsets)
+        offsets = offsets_of(self.offsets[rows + 1] - starts)
+        return Bags(copy_runs(self.values, starts, offsets), offsets)
 
     def keep(self, wanted: np.ndarray) -> Bags:
         """The same rows with only the values that the mask marks."""
-        return Bags(self.values[wanted], offsets_of(wanted)[self.offsets])
+        kept = np.flatnonzero(wanted)
+        return Bags(self.values[kept], kept.searchsorted(self.offsets))
 
     def sorted(self) -> Bags:
         """Each row in ascending order, which leaves no trace of word order."""
@@ -78,7 +78,7 @@ class Bags:
 
     def recode(self, new_ids: np.ndarray) -> Bags:
         """Replace each value by its new id, dropping those whose new id is negative."""
-        values = new_ids[self.values]
+        values = new_ids.take(self.values)
         return Bags(values, self.offsets).keep(values >= 0)
 
     def counts(self, width: int) -> csr_array:
@@ -90,5 +90,8 @@ class Bags:
 
     def means(self, vectors: np.ndarray) -> np.ndarray:
         """The mean of the rows of `vectors` that each bag names; zero for an empty bag."""
-        sums = self.counts(len(vectors)) @ vectors
+        from compbench.bag_loops import weighted_sums
+
+        vectors = np.asarray(vectors, np.promote_types(vectors.dtype, np.float32))
+        sums = weighted_sums(self.values, self.offsets, np.ones(len(self.values), np.float32), vectors)
         return sums / np.maximum(self.lengths, 1).astype(np.float32)[:, None]

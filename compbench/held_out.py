@@ -51,23 +51,22 @@ class HeldOut:
         """A bag has no word order, so any that holds both words of a withheld phrase is left out."""
         if not self.arguments:
             return sentences
-        from compbench.corpus.searching import hold_a_pair
+        from compbench.bag_loops import hold_a_pair
 
-        partners, always_held = self._by_functor
+        partners = self._partners
         held = hold_a_pair(sentences.values, sentences.offsets, partners.values, partners.offsets)
-        held[sentences.owners[np.isin(sentences.values, always_held)]] = True
         return sentences.take(np.flatnonzero(~held))
 
     @cached_property
-    def _by_functor(self) -> tuple[Bags, np.ndarray]:
-        """The arguments withheld from each functor id in any relation, and those withheld from all."""
-        pairs = sorted(
-            (functor, argument) for (_, functor), ids in self.arguments.items() for argument in ids
-        )
-        functors, arguments = np.array(pairs, np.int32).reshape(-1, 2).T
-        paired = functors != _EVERY_FUNCTOR
-        sizes = np.bincount(functors[paired], minlength=arguments.max(initial=0) + 1)
-        return Bags(arguments[paired], offsets_of(sizes)), arguments[~paired]
+    def _partners(self) -> Bags:
+        """For each word id, the arguments withheld from it. One withheld from every functor is its own."""
+        pairs = [
+            (argument if functor == _EVERY_FUNCTOR else functor, argument)
+            for (_, functor), ids in self.arguments.items()
+            for argument in ids
+        ]
+        functors, arguments = np.array(sorted(pairs), np.int32).reshape(-1, 2).T.copy()
+        return Bags(arguments, offsets_of(np.bincount(functors, minlength=arguments.max(initial=0) + 1)))
 
 
 def _links(expression: Expression) -> Iterator[tuple[Relation, Word, Word]]:

@@ -91,6 +91,10 @@ class Word:
         """Nothing: a word holds no phrase."""
         return ()
 
+    def __hash__(self) -> int:
+        # Large tasks hash millions of words, and a string remembers its own hash.
+        return hash(self.lemma)
+
     def __str__(self) -> str:
         return self.lemma
 
@@ -145,6 +149,9 @@ class Phrase:
     def parts(self) -> tuple[Phrase, ...]:
         """This phrase and every phrase inside it."""
         return (self, *self.functor.parts(), *self.argument.parts())
+
+    def __hash__(self) -> int:
+        return hash((self.functor, self.argument))
 
     def __str__(self) -> str:
         if self.relation is Relation.RELATIVE_CLAUSE:
@@ -296,6 +303,9 @@ class Sentence:
             return self.text
         start, stop = self.target
         return f"{self.text[:start]}[{self.text[start:stop]}]{self.text[stop:]}"
+
+    def __hash__(self) -> int:
+        return hash((self.text, self.target))
 
     def __str__(self) -> str:
         return self.text

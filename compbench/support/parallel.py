@@ -30,13 +30,15 @@ class Workers:
     executor: Executor
     count: int
 
-    def map(self, function: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
-        """Outcomes in order, drawing few jobs ahead so that memory stays bounded."""
+    def map(
+        self, function: Callable[[Job], Outcome], jobs: Iterable[Job], ahead: int = 2
+    ) -> Iterator[Outcome]:
+        """Outcomes in order. Only `ahead` jobs for each worker are drawn, so that memory stays bounded."""
         running: deque[Future[Outcome]] = deque()
         try:
             for job in jobs:
                 running.append(self.executor.submit(function, job))
-                if len(running) > 2 * self.count:
+                if len(running) > ahead * self.count:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
@@ -71,7 +73,8 @@ def in_threads(function: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[
     error here, and jobs that have not started are dropped. No jobs give an empty list.
     """
     with open_workers() as workers:
-        return list(workers.map(function, jobs))
+        # Jobs may differ a hundredfold in size, and the other threads must not wait for a long one.
+        return list(workers.map(function, jobs, ahead=128))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ _BLOCK_VALUES = 1 << 21
 def unit(vectors: np.ndarray) -> np.ndarray:
     """A copy of the vector, or of each row of the matrix, scaled to length one. Zero vectors stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.where(lengths > 0, lengths, 1)
+    return vectors / (lengths + (lengths == 0))
 
 
 def cosines(vectors: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -150,6 +150,9 @@ class _Disambiguating(Composer):
     def vector(self, expression: Expression) -> Vector:
         return self.inner.vector(self.resolved(expression))
 
+    def vectors(self, expressions: Sequence[Expression]) -> np.ndarray:
+        return self.inner.vectors(list(map(self.resolved, expressions)))
+
     def similarities(self, pairs: Sequence[Pair]) -> np.ndarray:
         return self.inner.similarities([(self.resolved(left), self.resolved(right)) for left, right in pairs])
 

@@ -13,7 +13,7 @@ from compbench_models.training_phrases import MIN_EXAMPLES, training_phrases
 class Inventory:
     #: One vector a sense: the centroid of its contexts, as long as the word's own vector.
     vectors: np.ndarray
-    #: Each cluster's centroid, and the sense that it was merged into.
+    #: Each cluster's centroid at unit length, and the sense that it was merged into.
     centroids: np.ndarray
     sense_of_cluster: np.ndarray
     #: The labelled sense of argument ids, which overrides the centroids.
@@ -48,7 +48,7 @@ def induced_senses(
     if min(len(contexts), len(phrases)) < MIN_EXAMPLES:
         return None
     clusters = cluster_contexts(contexts, max_senses)
-    centroids = centroids_of(contexts, clusters)
+    centroids = unit(centroids_of(contexts, clusters))
     assigned = nearest(centroids, evidence.word_vectors[phrases.arguments])
     examples = np.bincount(assigned, minlength=len(centroids))
     merged = np.where(examples < MIN_EXAMPLES, examples.argmax(), np.arange(len(centroids)))
@@ -77,7 +77,7 @@ def given_senses(evidence: Evidence, relation: Relation, functor: Word) -> Inven
     members = [contexts[senses == sense] for sense in range(len(names))]
     centroids = np.array([(rows if len(rows) else contexts).mean(0) for rows in members])
     return Inventory(
-        _as_long_as(evidence, functor, centroids), centroids, np.arange(len(names)), labelled, names
+        _as_long_as(evidence, functor, centroids), unit(centroids), np.arange(len(names)), labelled, names
     )
 
 

@@ -1,13 +1,17 @@
 """What the models with one linear map for each functor word share."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from compbench import (
     TWO_WORD_RELATIONS,
     Composer,
     Evidence,
+    Expression,
     Model,
     Phrase,
     Relation,
@@ -16,6 +20,7 @@ from compbench import (
     in_threads,
 )
 
+#: Takes one vector, or a matrix with a vector in each row.
 Map = Callable[[Vector], Vector]
 
 
@@ -50,6 +55,19 @@ class LexicalFunction(Composer):
     def combine(self, phrase: Phrase) -> Vector:
         apply, argument = self.map_for(phrase), self.vector(phrase.argument)
         return apply(argument) if apply else self.vector(phrase.functor) + argument
+
+    def vectors(self, expressions: Sequence[Expression]) -> np.ndarray:
+        """Each map takes all its arguments in one product, which is several times quicker than one by one."""
+        plain, rows = list(expressions), defaultdict(list)
+        for row, phrase in enumerate(expressions):
+            if isinstance(phrase, Phrase) and (apply := self.map_for(phrase)):
+                plain[row] = phrase.argument
+                rows[apply].append(row)
+        matrix = super().vectors(plain)
+        for apply, own in rows.items():
+            if matrix[own].any():
+                matrix[own] = apply(matrix[own])
+        return matrix
 
     def backs_off(self, phrase: Phrase) -> bool:
         return self.map_for(phrase) is None

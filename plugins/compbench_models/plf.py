@@ -27,6 +27,9 @@ class PracticalLexicalFunction(Regression):
 
 
 class _Practical(LexicalFunction):
+    # A phrase is more than its map's output, so phrases are composed one by one.
+    vectors = Composer.vectors
+
     def takes_map(self, phrase: Phrase) -> bool:
         return phrase.link[0] in TWO_WORD_RELATIONS
 

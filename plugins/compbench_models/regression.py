@@ -12,7 +12,7 @@ from compbench_models.ridge import LAMBDAS, Ridge, fit_ridge
 from compbench_models.training_phrases import MIN_EXAMPLES, training_phrases
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Matrix:
     ridge: Ridge
     diagonal: float

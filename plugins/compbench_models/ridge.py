@@ -22,11 +22,13 @@ class Ridge:
 
 def fit_ridge(X: np.ndarray, Y: np.ndarray, lambdas: np.ndarray = LAMBDAS) -> Ridge:
     """Minimise |XW - Y|^2 + lambda |W|^2."""
+    from compbench_models.eigen import eigh
+
     if len(X) <= X.shape[1]:
-        spectrum, scores = np.linalg.eigh(X @ X.T)
+        spectrum, scores = eigh(X @ X.T)
         left = X.T @ scores
     else:
-        spectrum, left = np.linalg.eigh(X.T @ X)
+        spectrum, left = eigh(X.T @ X)
         scores = X @ left
     projected = scores.T @ Y
     best = _leave_one_out_errors(spectrum, scores, projected, Y, lambdas).argmin() if len(lambdas) > 1 else 0
@@ -38,14 +40,14 @@ def _leave_one_out_errors(
     spectrum: np.ndarray, scores: np.ndarray, projected: np.ndarray, Y: np.ndarray, lambdas: np.ndarray
 ) -> np.ndarray:
     """For each lambda, the sum over examples of |residual|^2 / (1 - leverage)^2."""
-    s, S, P = (array.astype(np.float64) for array in (spectrum, scores, projected))
+    s, S = spectrum.astype(np.float64), scores.astype(np.float64)
     gains = 1 / (s[:, None] + lambdas)
-    lengths = _squared_lengths(S, P, s, gains)
+    lengths = _squared_lengths(S, projected, s, gains)
     if len(S) == len(s):
         # S is orthogonal. The residuals are lambda S diag(g) P, and 1 - leverage is lambda S^2 g.
         return (lengths / (S**2 @ gains) ** 2).sum(0)
     # The predictions are S diag(g) P, and the leverages S^2 g.
-    residuals = np.vecdot(Y, Y, dtype=np.float64)[:, None] - 2 * ((Y @ P.T * S) @ gains) + lengths
+    residuals = np.vecdot(Y, Y, dtype=np.float64)[:, None] - 2 * ((Y @ projected.T * S) @ gains) + lengths
     return (residuals / (1 - S**2 @ gains) ** 2).sum(0)
 
 

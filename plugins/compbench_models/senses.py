@@ -41,6 +41,6 @@ def centroids_of(rows: np.ndarray, senses: np.ndarray) -> np.ndarray:
     return np.array([rows[senses == sense].mean(0) for sense in np.unique(senses)])
 
 
-def nearest(centroids: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """For each vector, the number of the centroid with the greatest cosine."""
-    return (vectors @ unit(centroids).T).argmax(-1)
+def nearest(directions: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """For each vector, the number of the unit row of `directions` with the greatest cosine."""
+    return (vectors @ directions.T).argmax(-1)

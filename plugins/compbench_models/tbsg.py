@@ -67,7 +67,7 @@ class _Matrices(LexicalFunction):
 
     def _learn(self, relation: Relation, functor: Word) -> Map | None:
         A = self.trainer.matrix(relation, functor)
-        return None if A is None else A.dot
+        return None if A is None else lambda arguments: arguments @ A.T
 
     def similarities(self, pairs: Sequence[Pair]) -> np.ndarray:
         """Two adjectives, or two verbs, are compared by their matrices; all else by its vectors."""

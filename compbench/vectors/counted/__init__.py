@@ -77,15 +77,18 @@ class Lmi(Configurable):
 
         `arrays` is what `build` gave. A bag that holds no context word gets zeros.
         """
-        contexts = bags.recode(arrays["word_columns"]).sorted()
-        counts = contexts.counts(len(arrays["background"]))
-        counts.sum_duplicates()
-        owners = Bags(counts.indices, counts.indptr).owners
+        from compbench.bag_loops import tally, weighted_sums
+
+        contexts = bags.recode(arrays["word_columns"])
+        columns, offsets, counts = tally(contexts.values, contexts.offsets)
+        owners = Bags(columns, offsets).owners
         totals = contexts.lengths.astype(np.float32)[owners]
-        weights = self._weigh(counts.data, totals * arrays["background"][counts.indices])
-        lengths = np.sqrt(np.bincount(owners, weights**2, len(bags))).astype(np.float32)
-        counts.data = weights / np.where(lengths > 0, lengths, 1)[owners]
-        return unit(counts @ arrays["basis"]) if self.dim else counts.toarray()
+        weights = self._weigh(counts, totals * arrays["background"][columns])
+        if self.dim:
+            return unit(weighted_sums(columns, offsets, weights, arrays["basis"]))
+        rows = np.zeros((len(bags), len(arrays["background"])), np.float32)
+        rows[owners, columns] = weights
+        return unit(rows)
 
     def _weigh(self, counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
         ratios = np.divide(counts, expected, out=np.ones_like(counts), where=expected > 0)
