@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,10 +17,11 @@ from compbench.errors import CompbenchError, CompbenchWarning, Uncovered
 from compbench.evidence import Evidence, Need
 from compbench.options import Configurable
 from compbench.phrase import Expression, Phrase, Relation, Sentence, Word
+from compbench.support.numbering import numbered
 from compbench.vectors.geometry import Vector, cosines
 
 Pair = tuple[Expression, Expression]
-_PAIRS_AT_ONCE = 50_000
+_VECTORS_AT_ONCE = 50_000
 
 
 class Can(Flag):
@@ -152,11 +154,21 @@ class Composer:
 
     def similarities(self, pairs: Sequence[Pair]) -> np.ndarray:
         """The cosine of each pair, NaN where it is not covered. Override it to use another measure."""
-        values = np.empty(len(pairs))
-        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-            block, rows = slice(start, start + _PAIRS_AT_ONCE), dict[Expression, int]()
-            indices = np.array([rows.setdefault(side, len(rows)) for pair in pairs[block] for side in pair])
-            values[block] = cosines(self.vectors(list(rows)), indices[0::2], indices[1::2])
+        expressions, places = numbered(chain.from_iterable(pairs))
+        values, places = np.empty(len(pairs)), places.reshape(len(pairs), 2)
+        step = _VECTORS_AT_ONCE // 2 if len(expressions) > _VECTORS_AT_ONCE else max(1, len(pairs))
+        for start in range(0, len(pairs), step):
+            block = places[start : start + step]
+            is_used = np.bincount(block.ravel(), minlength=len(expressions)) > 0
+            used = [expressions[place] for place in np.flatnonzero(is_used).tolist()]
+            vectors = np.asarray(self.vectors(used))
+            if vectors.ndim != 2 or len(vectors) != len(used):
+                raise ValueError(
+                    f"vectors must give a row for each expression, not the shape {vectors.shape}"
+                )
+            vectors = np.ascontiguousarray(vectors, np.promote_types(vectors.dtype, np.float32))
+            rows = np.cumsum(is_used) - 1
+            values[start : start + step] = cosines(vectors, vectors, rows[block[:, 0]], rows[block[:, 1]])
         return values
 
     def plausibilities(self, phrases: Sequence[Phrase]) -> np.ndarray | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ import numpy as np
 from compbench.errors import CompbenchError
 from compbench.scoring import formulas
 from compbench.scoring.statistics import Statistic
-from compbench.support.files import write_json
+from compbench.support.files import replacing
 from compbench.task import Records, Reference
 
 if TYPE_CHECKING:
@@ -207,7 +208,9 @@ class Result:
 
     def write(self, path: Path) -> None:
         """Replace the file at `path` with this result."""
-        write_json(path, self.to_json())
+        stored = {"format": FORMAT} | {entry.name: getattr(self, entry.name) for entry in fields(self)}
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            file.writelines([msgspec.json.encode(stored, enc_hook=_plain_number), b"\n"])
 
     @classmethod
     def read(cls, path: Path) -> Result:
@@ -246,7 +249,7 @@ class Result:
             raise ValueError("facets needs one value for each item")
 
 
-def formula_columns(gold: np.ndarray, predictions: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def formula_columns(gold: np.ndarray, predictions: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """What a stored formula may name as an input: the gold, and the predictions with their gaps filled."""
     return {name: Records((), predictions).neutral(name) for name in predictions} | {"gold": gold}
 

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 import warnings
 from typing import Any
@@ -48,6 +50,9 @@ def main() -> None:
     # Words of any language must not stop a terminal that cannot show them.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     debug = "--debug" in sys.argv
+    # Searching the libraries for cycles, as they load and again on the way out, takes a fifth of a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         with raising_errors("raise" if debug else "warn"):
             app([word for word in sys.argv[1:] if word != "--debug"], prog_name="compbench")

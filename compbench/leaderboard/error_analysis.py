@@ -1,6 +1,6 @@
 """Where one row loses to another: item by item, and in slices of the items."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from compbench.leaderboard.rankings import Ranking
 from compbench.leaderboard.rows import Row
 from compbench.leaderboard.slices import slices_by
 from compbench.result import Result, Score
-from compbench.scoring.bootstrap import interval, resample
+from compbench.scoring.bootstrap import group_numbers, interval, resample
 from compbench.scoring.formulas import loss_meaning, narrowed
 from compbench.scoring.paired import Difference, holm, paired_test
 from compbench.scoring.statistics import Statistic
@@ -92,26 +92,22 @@ class ErrorAnalysis:
         corrected = holm(np.array([score.difference and score.difference.p for score in scores], float))
         return [score._replace(p_holm=_number(p)) for score, p in zip(scores, corrected, strict=True)]
 
-    @cached_property
-    def _groups(self) -> Sequence[Any]:
-        run = self.model.runs[0]
-        return [name or row for row, name in enumerate(run.facets.get("group") or [""] * run.total)]
-
     def _score(self, name: str, rows: np.ndarray) -> SliceScore:
         """The slice's own groups are resampled, with the same draws for both rows."""
-        numbers: dict[Any, int] = {}
-        groups = np.array([numbers.setdefault(self._groups[row], len(numbers)) for row in rows])
+        names = self.model.runs[0].facets.get("group")
+        groups = group_numbers([names[row] if names else "" for row in rows])
+        group_count = int(groups.max()) + 1
         values, replicates = resample([_mean_over(runs, rows) for runs in self._runs], groups)
         first, second = (
-            Score(float(value), *interval(drawn, len(numbers)) or ()) if np.isfinite(value) else Score(None)
+            Score(float(value), *interval(drawn, group_count) or ()) if np.isfinite(value) else Score(None)
             for value, drawn in zip(values, replicates, strict=True)
         )
         difference = None
         if np.isfinite(values).all():
-            difference = paired_test(float(values[0] - values[1]), replicates[0], replicates[1], len(numbers))
+            difference = paired_test(float(values[0] - values[1]), replicates[0], replicates[1], group_count)
         losses = self.losses[:, rows[np.isfinite(self.losses[:, rows]).all(0)]]
         means = [float(own.mean()) if len(own) else None for own in losses]
-        return SliceScore(name, len(rows), len(numbers), first, second, difference, means[0], means[1])
+        return SliceScore(name, len(rows), group_count, first, second, difference, means[0], means[1])
 
 
 def _mean_over(runs: list[tuple[Result, Statistic]], rows: np.ndarray) -> Statistic:

@@ -2,14 +2,18 @@
 
 import csv
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import webencodings
 
+from compbench.bags import offsets_of
 from compbench.errors import CompbenchError
 from compbench.support.files import open_input
 
@@ -38,6 +42,40 @@ class SheetRow(NamedTuple):
     hashed: bool = False
 
 
+@dataclass(frozen=True)
+class SheetRows(Sequence[SheetRow]):
+    """Many rows in a few arrays, so that a million need no loop that visits each.
+
+    Row `i` has the `widths[i]` strings of `cells` from `starts[i]` on.
+    """
+
+    cells: np.ndarray
+    starts: np.ndarray
+    widths: np.ndarray
+    lines: np.ndarray
+    hashed: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, row: Any) -> Any:
+        if isinstance(row, slice):
+            return [self[each] for each in range(len(self))[row]]
+        cells = tuple(self.cells[self.starts[row] : self.starts[row] + self.widths[row]])
+        return SheetRow(int(self.lines[row]), cells, bool(self.hashed[row]))
+
+    def column(self, index: int, rows: int | None = None) -> np.ndarray:
+        """The column's cells in all rows, or in the first few. They are empty where a row is too short."""
+        cells = self.cells.take(self.starts[:rows] + index, mode="clip")
+        cells[self.widths[:rows] <= index] = ""
+        return cells
+
+    def without(self, rows: Collection[int]) -> "SheetRows":
+        """The same, less the rows at these places."""
+        fields = (self.starts, self.widths, self.lines, self.hashed)
+        return SheetRows(self.cells, *(np.delete(field, list(rows)) for field in fields))
+
+
 def read_lines(path: Path, encoding: str = "", command: str = "") -> list[str]:
     """The file's lines, in the encoding that its byte-order mark names, or else `encoding`, or else UTF-8.
 
@@ -61,7 +99,9 @@ def read_lines(path: Path, encoding: str = "", command: str = "") -> list[str]:
         raise CompbenchError(f"{path}, line {line}: this is not {encoding or 'UTF-8'}; {advice}") from None
     if "\0" in text:
         raise CompbenchError(f"{path}: this is not a text table in {encoding or 'UTF-8'}; {advice}")
-    lines = re.sub("\r\r?\n|\r", "\n", text.replace("\ufeff", "")).split("\n")
+    if "\r" in text:
+        text = re.sub("\r\r?\n|\r", "\n", text)
+    lines = text.replace("\ufeff", "").split("\n")
     if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
         line = lines.index(longest) + 1
         raise CompbenchError(f"{path}, line {line}: a line holds at most {MAX_LINE_LENGTH:,} characters")
@@ -80,31 +120,55 @@ def find_separator(lines: Sequence[str], fits: Callable[[Sequence[str]], bool]) 
     return next(separator for separator, count in counts.items() if 2 * count >= max(counts.values()))
 
 
-def split_rows(lines: Sequence[str], separator: str) -> list[SheetRow]:
+def split_rows(lines: Sequence[str], separator: str) -> SheetRows:
     """The rows that hold anything, without their trailing empty cells."""
     if separator == ALIGNED:
         lines, separator = _tabbed(lines), "\t"
     elif separator == " ":
         lines = [" ".join(line.split()) for line in lines]
-    rows, done = [], 0
     stripped = cache(str.strip)  # Equal cells share one string, which halves a large table.
-    for index, line in enumerate(lines):
-        if index < done or ("---" in line and _RULE.fullmatch(line)):
-            continue
-        cells, hashed = line.split(separator), "#" in line and line.lstrip().startswith("#")
-        if '"' in line:
-            cells, taken = _unquote(lines[index : index + (1 if hashed else MAX_LINES_IN_CELL)], separator)
-            done = index + taken
-        cells = list(map(stripped, cells))
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows.append(SheetRow(index + 1, tuple(cells), hashed))
+    blocks = [separator.join(lines[start : start + SAMPLE]) for start in range(0, len(lines), SAMPLE)]
+    cells = list(map(stripped, chain.from_iterable(block.split(separator) for block in blocks)))
+    widths = np.fromiter(map(str.count, lines, repeat(separator)), int, len(lines)) + 1
+    starts, hashed, done = widths.cumsum() - widths, np.zeros(len(lines), bool), 0
+    # That is right for most lines. Those with quotes, or that may be comments or rules, are read again.
+    for index in [n for n, line in enumerate(lines if any(map(_is_odd, blocks)) else []) if _is_odd(line)]:
+        line = lines[index]
+        hashed[index] = line.lstrip().startswith("#")
+        if index >= done and '"' in line:
+            own, taken = _unquote(
+                lines[index : index + (1 if hashed[index] else MAX_LINES_IN_CELL)], separator
+            )
+            done, starts[index] = index + taken, len(cells)
+            widths[index], widths[index + 1 : done] = len(own), 0
+            cells += map(stripped, own)
+        elif _RULE.fullmatch(line):
+            widths[index] = 0
+    rows = _trimmed(
+        SheetRows(
+            np.fromiter(cells, object, len(cells)), starts, widths, np.arange(1, len(lines) + 1), hashed
+        )
+    )
     # Rows of different lengths that all hold the same number of things were lined up with tabs.
     sample = [row.cells for row in rows[:SAMPLE] if separator == "\t" and not row.hashed and row.cells[1:]]
-    if len({len(cells) - cells.count("") for cells in sample}) == 1 < len(set(map(len, sample))):
-        return [row._replace(cells=tuple(filter(None, row.cells))) for row in rows]
+    if len({len(own) - own.count("") for own in sample}) == 1 < len(set(map(len, sample))):
+        before = offsets_of(is_filled := rows.cells != "")
+        starts, stops = before[rows.starts], before[rows.starts + rows.widths]
+        return replace(rows, cells=rows.cells[is_filled], starts=starts, widths=stops - starts)
     return rows
+
+
+def _is_odd(text: str) -> bool:
+    return '"' in text or "#" in text or "---" in text
+
+
+def _trimmed(rows: SheetRows) -> SheetRows:
+    """The rows that hold anything, each up to its last cell that does."""
+    widths, unsure = rows.widths.copy(), np.flatnonzero(rows.widths)
+    while len(unsure := unsure[rows.cells[rows.starts[unsure] + widths[unsure] - 1] == ""]):
+        widths[unsure] -= 1
+        unsure = unsure[widths[unsure] > 0]
+    return replace(rows, widths=widths).without(np.flatnonzero(widths == 0).tolist())
 
 
 def _tabbed(lines: Sequence[str]) -> list[str]:

@@ -20,9 +20,11 @@ _CLASS = re.compile(f"({_GOOD})|({_BAD})|(1{_ZEROS}|yes|y|true|t)|(0{_ZEROS}|no|
 #: Headers under which 1 and yes are known to mean acceptable, and known to mean deviant.
 _GOOD_NAME = f"class|label|gold|judge?ment|category|status|acceptability|plausibility|(?:is ?)?(?:{_GOOD})"
 _BAD_NAME = f"(?:is ?)?(?:{_BAD}|anomaly|deviance|not (?:{_GOOD}))(?: label| class| flag)?"
+#: The header of a column that holds one word of each phrase.
+WORD_NAME = r"(?:adjective|adj|modifier|noun|head|verb|subject|object|word|w)(?: \d)?"
 _CLASS_NAMES = {
     "phrase": "phrases?|text|expression|bigram|an",
-    "word": r"(?:adjective|adj|modifier|noun|head|verb|subject|object|word|w)(?: \d)?",
+    "word": WORD_NAME,
     "label": f"(?:{_GOOD_NAME}|{_BAD_NAME})(?: [01] .*)?",
     "index": "id|index|unnamed 0",
 }

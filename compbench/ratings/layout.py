@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from compbench.errors import CompbenchError
 from compbench.phrase import parse_phrase
 from compbench.ratings.cells import SAMPLE, SPACES, SheetRow, find_separator, read_lines, split_rows
@@ -42,18 +44,24 @@ def read_sheet(path: Path, kind: SheetKind, flag: str, options: Mapping[str, str
         rows, kind, typical, spaced, {name for name in given if name[:1].isalpha()}
     )
     width = len(header) or len(shape)
-    repeated = rows[position].cells if header else None  # Files joined end to end repeat it.
-    data: list[SheetRow] = []
-    passed_over = [row.line for row in rows[: max(position, 0)]]
-    for row in rows[position + 1 :]:
-        is_title = not (data or header) and len(passed_over) < SAMPLE and _is_title(row, kind, typical)
-        if is_title or row.cells == repeated or (row.hashed and _is_comment(row, kind, width, spaced)):
-            passed_over.append(row.line)
-        else:
-            data.append(row)
-    if not data:
+    left_out = set(range(position + 1))
+    if header:  # Files joined end to end repeat it.
+        repeated = rows[position].cells
+        alike = np.flatnonzero(rows.column(len(repeated) - 1) == repeated[-1]).tolist()
+        left_out.update(index for index in alike if rows[index].cells == repeated)
+    left_out.update(
+        n for n in np.flatnonzero(rows.hashed).tolist() if _is_comment(rows[n], kind, width, spaced)
+    )
+    for index, row in enumerate([] if header else rows[:SAMPLE]):
+        if index not in left_out and not _is_title(row, kind, typical):
+            break
+        left_out.add(index)
+    if len(left_out) == len(rows):
         raise CompbenchError(f"{path}: the file holds no rows of data")
-    sheet = Sheet(path, kind, command, header, data, width, passed_over)
+    sheet = Sheet(path, kind, command, header, rows, width, [])
+    sheet.pass_over(left_out)
+    if header:
+        sheet.passed_over.remove(rows[position].line)
     _check_widths(sheet, spaced)
     sheet.chosen = {role: sheet.find(role, option) for role, option in columns.items()}
     if len(set(map(tuple, sheet.chosen.values()))) < len(columns):
@@ -138,9 +146,9 @@ def _check_widths(sheet: Sheet, spaced: bool) -> None:
     """A cell too many, or a gap that spaces cannot show, would move values into the wrong column."""
     if spaced and not sheet.header and sheet.rows[0].hashed and sheet.rows[0].cells[0] == "#":
         raise sheet.error('this may be a comment or data; remove it, or write "#" in quotes', 0)
-    for index, (_, cells, _) in enumerate(sheet.rows):
-        if len(cells) == sheet.width or (len(cells) < sheet.width and not spaced):
-            continue
+    widths = sheet.rows.widths
+    for index in np.flatnonzero(widths != sheet.width if spaced else widths > sheet.width).tolist():
+        cells = sheet.rows[index].cells
         extra = cells[sheet.width :]
         is_note = not spaced and sheet.kind.is_value and not any(cell[:1].isdigit() for cell in extra)
         if not is_note or any(sheet.kind.shape(extra)):

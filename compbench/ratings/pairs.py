@@ -2,8 +2,11 @@
 
 import math
 import re
-from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from pathlib import Path
+
+import numpy as np
 
 from compbench.item import Item
 from compbench.phrase import PHRASE_TYPES, Expression
@@ -12,6 +15,7 @@ from compbench.ratings.cells import SAMPLE
 from compbench.ratings.layout import read_sheet
 from compbench.ratings.sheet import Sheet, SheetKind, plain_name
 from compbench.support.memory import seldom_collecting
+from compbench.support.numbering import numbered
 
 _THING = "(?:word|w|phrase|p|term|item|sentence|sent|s|text|lemma|expression|concept)"
 _NAMES = {
@@ -36,18 +40,22 @@ def read_rated_pairs(path: Path, *, predictions: bool = False, **options: str) -
     """
     with seldom_collecting():
         sheet = read_sheet(path, PAIRS, "--model predictions:file=" if predictions else "--task ", options)
-        choose_columns(sheet, options.get("type", ""), scores.BY_MODEL if predictions else scores.BY_PEOPLE)
-        columns = sheet.chosen.get("raters") or sheet.chosen["score"]
-        sheet.pass_over_empty_rows()
-        scores.pass_over_unscored(sheet, columns, predictions or options.get("unrated") == "skip")
-        ratings = [scores.read_scores(sheet, column) for column in columns]
+        ratings = read_ratings(sheet, options, predictions)
         phrases, pairs = _read_pairs(sheet, options.get("type", ""))
         items = rated_items(sheet, phrases, pairs, ratings)
     sheet.tell(f"{len(items):,} pairs", phrases)
     return items
 
 
-def choose_columns(sheet: Sheet, phrase_type: str, whose: str) -> None:
+def read_ratings(sheet: Sheet, options: Mapping[str, str], predictions: bool = False) -> np.ndarray:
+    """Choose the columns of a table of pairs, pass over the rows that give no item, and read the scores."""
+    _choose_columns(sheet, options.get("type", ""), scores.BY_MODEL if predictions else scores.BY_PEOPLE)
+    sheet.pass_over_empty_rows()
+    columns = sheet.chosen.get("raters") or sheet.chosen["score"]
+    return scores.read_scores(sheet, columns, predictions or options.get("unrated") == "skip")
+
+
+def _choose_columns(sheet: Sheet, phrase_type: str, whose: str) -> None:
     """Give each role of a rated pair its columns, or ask for them."""
     chosen = sheet.chosen
     if chosen.get("score", [])[1:] or ("raters" in chosen and chosen.keys() & {"score", "rater"}):
@@ -69,43 +77,40 @@ def choose_columns(sheet: Sheet, phrase_type: str, whose: str) -> None:
     sheet.choose(["left", "right"], found, words if len(found) == sides * words else 1)
 
 
-def _read_pairs(sheet: Sheet, phrase_type: str) -> tuple[list[Expression], list[tuple[int, int]]]:
-    """The distinct phrases, each parsed once, and the places among them of each row's two."""
-    types = [phrase_type] * len(sheet.rows)
+def _read_pairs(sheet: Sheet, phrase_type: str) -> tuple[list[Expression], np.ndarray]:
+    """The distinct phrases, each parsed once, and for each row the places among them of its two."""
+    texts, rows = sheet.read("left") + sheet.read("right"), len(sheet.rows)
+    types = [phrase_type] * rows
     if "types" in sheet.chosen and not phrase_type:
-        names = {
-            cell: _TYPES.get(plain_name(cell), cell) for cell in set(sheet.column(*sheet.chosen["types"]))
-        }
-        types = [names[cell] for cell in sheet.column(*sheet.chosen["types"])]
-    places: dict[Expression, int] = {}
-    parsed: dict[str, dict[str, int]] = {name: {} for name in set(types)}
-    sides: dict[str, list[int]] = {"left": [], "right": []}
-    for role, side in sides.items():
-        for row, (text, name) in enumerate(zip(sheet.read(role), types, strict=True)):
-            if (place := parsed[name].get(text)) is None:
-                place = parsed[name][text] = places.setdefault(sheet.phrase(text, name, row), len(places))
-            side.append(place)
-    return list(places), list(zip(sides["left"], sides["right"], strict=True))
+        cells = sheet.column(*sheet.chosen["types"])
+        names = {cell: _TYPES.get(plain_name(cell), cell) for cell in set(cells)}
+        types = [names[cell] for cell in cells]
+    _, places = numbered(zip(texts, types * 2, strict=True) if "types" in sheet.chosen else texts)
+    # Each text's first use is where the highest place so far goes up.
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(places), prepend=-1)).tolist()
+    phrases, same = numbered(sheet.phrase(texts[use], types[use % rows], use % rows) for use in firsts)
+    return phrases, same[places].reshape(2, rows).T
 
 
 def rated_items(
-    sheet: Sheet, phrases: list[Expression], pairs: list[tuple[int, int]], columns: list[list[float]]
+    sheet: Sheet, phrases: Sequence[Expression], pairs: np.ndarray, ratings: np.ndarray
 ) -> list[Item]:
-    """The items of these rows, each given as the places of its two phrases."""
+    """The items of the sheet's rows, given the places of each row's two phrases, and its scores."""
     raters = sheet.read("rater") if "rater" in sheet.chosen else []
+    sides = list(zip(*np.fromiter(phrases, object, len(phrases))[pairs.T].tolist(), strict=True))
+    keys = pairs[:, 0] * len(phrases) + pairs[:, 1]
     # A repeat is not a rater. Only a table that repeats every pair is one of unnamed raters.
-    if len(columns) == 1 and len(set(raters)) < 2 and 1 in Counter(pairs).values():
-        items = [Item((phrases[a], phrases[b]), gold) for (a, b), gold in zip(pairs, columns[0], strict=True)]
-        return [
-            items[row]._replace(cells=own) for row, own in sheet.cells_by(range(len(pairs))).items()
-        ] or items
-    rows_of: dict[tuple[int, int], list[int]] = {}
-    for row, pair in enumerate(pairs):
-        rows_of.setdefault(pair, []).append(row)
-    items, cells = [], sheet.cells_by(pairs)
-    for (a, b), rows in rows_of.items():
-        ratings = tuple([column[row] for row in rows for column in columns if not math.isnan(column[row])])
+    if ratings.shape[1] == 1 and len(set(raters)) < 2 and 1 in np.unique_counts(keys).counts:
+        cells = sheet.cells_by(range(len(sides))).values() or repeat(())
+        fields = zip(sides, ratings[:, 0].tolist(), repeat(()), repeat(()), repeat(""), repeat(""), cells)
+        return list(map(tuple.__new__, repeat(Item), fields))  # Item(...) takes three times as long.
+    rows_of: dict[int, list[int]] = {}
+    for row, key in enumerate(keys.tolist()):
+        rows_of.setdefault(key, []).append(row)
+    items, cells_of, by_row = [], sheet.cells_by(keys.tolist()), ratings.tolist()
+    for key, rows in rows_of.items():
+        own = tuple([score for row in rows for score in by_row[row] if not math.isnan(score)])
         who = tuple([raters[row] for row in rows]) if raters else ()
-        gold = math.fsum(ratings) / len(ratings)
-        items.append(Item((phrases[a], phrases[b]), gold, ratings, who, cells=cells.get((a, b), ())))
+        gold = math.fsum(own) / len(own)
+        items.append(Item(sides[rows[0]], gold, own, who, cells=cells_of.get(key, ())))
     return items

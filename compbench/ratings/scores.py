@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Collection
+
+import numpy as np
 
 from compbench.ratings.sheet import MISSING, Sheet, listed, shown
+from compbench.support.numbering import numbered
 
 MAX_SCORE = 1e100
 NUMBER = re.compile(r"[-+\u2212]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -34,23 +36,26 @@ def choose_score(sheet: Sheet, whose: str = BY_PEOPLE) -> None:
     sheet.choose(["score"], likely)
 
 
-def pass_over_unscored(sheet: Sheet, columns: list[int], allowed: bool) -> None:
-    """Pass over the rows that have a score in none of these columns, or refuse them unless `allowed`."""
-    unscored: Collection[int] = range(len(sheet.rows))
-    for cells in map(sheet.column, columns):
-        gaps = {cell for cell in set(cells) if cell.casefold() in MISSING}
-        unscored = {row for row in unscored if cells[row] in gaps} if gaps else set()
-    if unscored and not allowed:
-        rows = listed([sheet.rows[row].line for row in unscored])
+def read_scores(sheet: Sheet, columns: list[int], may_be_missing: bool) -> np.ndarray:
+    """The numbers in these columns, with a row for each of the sheet's rows and NaN where one is missing.
+
+    A row with no score at all is passed over, or refused unless scores `may_be_missing`.
+    """
+    scores = np.column_stack([_numbers(sheet, column) for column in columns])
+    is_unscored = np.isnan(scores).all(1)
+    if (unscored := np.flatnonzero(is_unscored).tolist()) and not may_be_missing:
+        rows = listed(sheet.rows.lines[unscored].tolist())
         advice = f"to pass over {rows} with no score, use {sheet.command}:unrated=skip"
-        raise sheet.error(f"the score is missing; {advice}", min(unscored))
+        raise sheet.error(f"the score is missing; {advice}", unscored[0])
     sheet.pass_over(unscored)
+    return scores[~is_unscored]
 
 
-def read_scores(sheet: Sheet, column: int) -> list[float]:
-    """The column's numbers, with NaN where one is missing. Anything else is an error."""
+def _numbers(sheet: Sheet, column: int) -> np.ndarray:
+    """A cell that is neither a number nor missing is an error."""
     cells = sheet.column(column)
-    values = dict.fromkeys(cells, math.nan)
+    distinct, places = numbered(cells)
+    values = dict.fromkeys(distinct, math.nan)
     for cell in values:
         number = float(cell.replace(",", ".").replace("\u2212", "-")) if NUMBER.fullmatch(cell) else math.inf
         if abs(number) <= MAX_SCORE:
@@ -64,4 +69,4 @@ def read_scores(sheet: Sheet, column: int) -> list[float]:
             if marked and all(map(_THOUSANDS.fullmatch, marked)):
                 cause = f"{marked[0]} may be a decimal or thousands; write every score with a decimal point"
                 raise sheet.error(cause, cells.index(marked[0]))
-    return [values[cell] for cell in cells]
+    return np.array(list(values.values()))[places]

@@ -4,14 +4,16 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
+import numpy as np
+
 from compbench.errors import CompbenchError
 from compbench.item import Item
 from compbench.phrase import Expression, Sentence
-from compbench.ratings import scores
 from compbench.ratings.layout import read_sheet
-from compbench.ratings.pairs import PAIRS, choose_columns, rated_items
+from compbench.ratings.pairs import PAIRS, rated_items, read_ratings
 from compbench.ratings.sheet import Sheet, SheetKind, shown
 from compbench.sentence import require_short, unmarked
+from compbench.support.numbering import numbered
 
 _IN_CONTEXT = SheetKind(
     {**PAIRS.names, "word": "(?:target )?(?:word|lemma)|target|string"}, PAIRS.least_cells, PAIRS.is_value
@@ -33,7 +35,7 @@ def read_sentence_pairs(path: Path, flag: str = "", **options: str) -> list[Item
     command line. Raises `CompbenchError` for a faulty file, or for columns that could be read in two ways.
     """
     sheet = read_sheet(path, PAIRS, flag, options)
-    ratings = _ratings(sheet, options)
+    ratings = read_ratings(sheet, options)
     return _rated(sheet, [list(map(Sentence, _texts(sheet, side))) for side in ("left", "right")], ratings)
 
 
@@ -45,7 +47,7 @@ def read_words_in_context(path: Path, flag: str = "", **options: str) -> list[It
     sheet = read_sheet(path, _IN_CONTEXT, flag, options)
     if named := sheet.named(_IN_CONTEXT.names["word"]):
         sheet.choose(["word"], named)
-    ratings = _ratings(sheet, options)
+    ratings = read_ratings(sheet, options)
     words = _texts(sheet, "word") if "word" in sheet.chosen else [""] * len(sheet.rows)
     sides = [
         [_with_target(sheet, row, text, words[row]) for row, text in enumerate(_texts(sheet, side))]
@@ -76,20 +78,10 @@ def read_minimal_pairs(path: Path, flag: str = "", **options: str) -> list[Item]
     return [Item(tuple(map(Sentence, pair)), 1.0, cells=cells.get(pair, ())) for pair in pairs]
 
 
-def _ratings(sheet: Sheet, options: dict[str, str]) -> list[list[float]]:
-    """Choose the columns, pass over the rows that give no item, and read each column of scores."""
-    choose_columns(sheet, "", scores.BY_PEOPLE)
-    columns = sheet.chosen.get("raters") or sheet.chosen["score"]
-    sheet.pass_over_empty_rows()
-    scores.pass_over_unscored(sheet, columns, options.get("unrated") == "skip")
-    return [scores.read_scores(sheet, column) for column in columns]
-
-
 def _texts(sheet: Sheet, role: str) -> list[str]:
     texts = sheet.read(role)
     for row, text in enumerate(texts):
-        if "\n" in text or "\t" in text:
-            raise sheet.error(f"{shown(text)} runs over several cells or lines; check the quotes", row)
+        sheet.require_one_line(text, row)
         try:
             require_short(text)
         except CompbenchError as error:
@@ -108,9 +100,8 @@ def _with_target(sheet: Sheet, row: int, marked: str, word: str) -> Sentence:
     return Sentence(text, target=target)
 
 
-def _rated(sheet: Sheet, sides: list[list[Sentence]], ratings: list[list[float]]) -> list[Item]:
-    places: dict[Expression, int] = {}
-    left, right = ([places.setdefault(sentence, len(places)) for sentence in side] for side in sides)
-    items = rated_items(sheet, list(places), list(zip(left, right, strict=True)), ratings)
-    sheet.tell(f"{len(items):,} pairs", list(places))
+def _rated(sheet: Sheet, sides: list[list[Sentence]], ratings: np.ndarray) -> list[Item]:
+    sentences, places = numbered(sides[0] + sides[1])
+    items = rated_items(sheet, sentences, places.reshape(2, -1).T, ratings)
+    sheet.tell(f"{len(items):,} pairs", sentences)
     return items

@@ -10,10 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from compbench.errors import CompbenchError
 from compbench.item import Cells
 from compbench.phrase import PHRASE_TYPES, Expression, Sentence, as_written, parse_phrase
-from compbench.ratings.cells import SAMPLE, SheetRow
+from compbench.ratings.cells import SAMPLE, SheetRows
 from compbench.support.messages import tell
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?", "."}
@@ -76,7 +78,7 @@ class Sheet:
     command: str
     #: Empty if the file has none.
     header: tuple[str, ...]
-    rows: list[SheetRow]
+    rows: SheetRows
     width: int
     #: The lines of titles, comments and other rows that give no item.
     passed_over: list[int]
@@ -91,7 +93,7 @@ class Sheet:
 
     def column(self, index: int, rows: int | None = None) -> list[str]:
         """The column's cells, in all rows or in the first few."""
-        return [row.cells[index] if index < len(row.cells) else "" for row in self.rows[:rows]]
+        return self.rows.column(index, rows).tolist()
 
     def mostly(self, index: int, test: Callable[[str], object]) -> bool:
         """Whether at least half of what the column holds passes the test."""
@@ -163,17 +165,13 @@ class Sheet:
         """Take these rows out of `rows`. `tell` counts and lists them."""
         if len(rows) == len(self.rows):
             raise self.error("no row holds all that an item needs")
-        if rows:
-            self.passed_over += [self.rows[row].line for row in rows]
-            self.rows = [row for index, row in enumerate(self.rows) if index not in rows]
+        self.passed_over += self.rows.lines[list(rows)].tolist()
+        self.rows = self.rows.without(rows)
 
     def pass_over_empty_rows(self) -> None:
         """Pass over rows with nothing in any chosen column, such as those that hold only their number."""
-        first, *others = (index for columns in self.chosen.values() for index in columns)
-        empty = {row for row, cell in enumerate(self.column(first)) if not cell}
-        for cells in map(self.column, others if empty else []):
-            empty = {row for row in empty if not cells[row]}
-        self.pass_over(empty)
+        is_empty = [self.rows.column(index) == "" for columns in self.chosen.values() for index in columns]
+        self.pass_over(np.flatnonzero(np.all(is_empty, axis=0)).tolist())
 
     def read(self, role: str) -> list[str]:
         """Each row's text in the role's columns, none of which may be empty."""
@@ -204,10 +202,14 @@ class Sheet:
                 found[key] = tuple(cell for cell in earlier if cell in own)
         return found
 
-    def phrase(self, text: str, phrase_type: str, row: int) -> Expression:
-        """`parse_phrase`, with errors that name the row's line."""
+    def require_one_line(self, text: str, row: int) -> None:
+        """Refuse a cell that a stray quotation mark has joined with others."""
         if "\n" in text or "\t" in text:
             raise self.error(f"{shown(text)} runs over several cells or lines; check the quotes", row)
+
+    def phrase(self, text: str, phrase_type: str, row: int) -> Expression:
+        """`parse_phrase`, with errors that name the row's line."""
+        self.require_one_line(text, row)
         try:
             return as_written(parse_phrase(text, phrase_type))
         except CompbenchError as error:

@@ -8,14 +8,14 @@ from unicodedata import normalize
 from compbench.item import Cells, Item
 from compbench.phrase import Expression
 from compbench.ratings import scores
-from compbench.ratings.labels import choose_phrase
+from compbench.ratings.labels import WORD_NAME, choose_phrase
 from compbench.ratings.layout import read_sheet
 from compbench.ratings.sheet import SheetKind, shown
 
 MAX_CLASSES = 200
 _PHRASE_NAMES = {
     "phrase": "phrases?|compound|text|expression|bigram",
-    "word": r"(?:adjective|adj|modifier|noun|head|verb|subject|object|word|w)(?: \d)?",
+    "word": WORD_NAME,
 }
 _PART = re.compile("(train|training)|(dev|development|val|valid|validation)|(test|testing)", re.IGNORECASE)
 _CLASS_NAMES = {"label": "label|class|relation|category|gold", "part": "part|split|set|partition"}
@@ -85,12 +85,10 @@ def read_rated_phrases(path: Path, flag: str = "--task reddy2011:file=", **optio
         raise sheet.error("give one column as score")
     choose_phrase(sheet, phrase_type)
     sheet.pass_over_empty_rows()
-    scores.pass_over_unscored(sheet, [column], options.get("unrated") == "skip")
+    given = scores.read_scores(sheet, [column], options.get("unrated") == "skip")[:, 0].tolist()
     ratings: dict[Expression, list[float]] = {}
     phrases = []
-    for row, (text, score) in enumerate(
-        zip(sheet.read("phrase"), scores.read_scores(sheet, column), strict=True)
-    ):
+    for row, (text, score) in enumerate(zip(sheet.read("phrase"), given, strict=True)):
         if len((phrase := sheet.phrase(text, phrase_type, row)).words) != 2:
             raise sheet.error(f"{shown(text)} is not a phrase of two words", row)
         phrases.append(phrase)

@@ -9,7 +9,8 @@ from compbench.evidence import Evidence, Need
 from compbench.model import Can, Composer, Model
 from compbench.phrase import PHRASE_TYPES, Expression, Phrase, Relation, Sentence, Word
 from compbench.running.stand_ins import WithStandIns, find_stand_ins
-from compbench.task import Episode, Records, Task
+from compbench.running.task_data import TaskData
+from compbench.task import Records, Task
 
 
 def fit(
@@ -61,24 +62,22 @@ def require_ability(name: str, can: Can, task: Task) -> None:
 
 
 def predict(
-    model: Model, task: Task, episodes: Sequence[Episode], evidence: Evidence, seed: int, holdout: str
+    model: Model, task: Task, data: TaskData, evidence: Evidence, seed: int, holdout: str
 ) -> tuple[Records, np.ndarray]:
     """The records of all episodes, and for each item whether the model backed off."""
     predictions, backed_off = [], []
-    for episode in episodes:
-        tested = dict.fromkeys(expression for item in episode.items for expression in item.expressions)
-        composer = fit(model, evidence, tested, seed, holdout, episode.candidates, episode.labels)
+    for episode, tested in data.tested:
+        composer = fit(model, evidence, tested.distinct, seed, holdout, episode.candidates, episode.labels)
         require_ability(model.name, composer.can, task)
         predictions.append(task.predict(composer, episode, evidence))
         if any(np.shape(column) != (len(episode.items),) for column in predictions[-1].values()):
             raise CompbenchError("there must be one prediction for each item")
-        fallen = _backing_off(composer, tested)
-        backed_off += [bool(fallen) and not fallen.isdisjoint(item.expressions) for item in episode.items]
+        backed_off.append(tested.any(_backing_off(composer, tested.distinct)))
     columns = {
         name: np.concatenate([part[name] for part in predictions], dtype=float) for name in predictions[0]
     }
-    records = Records([item for episode in episodes for item in episode.items], columns)
-    return records, np.array(backed_off) & records.covered
+    records = Records(data.items, columns)
+    return records, np.concatenate(backed_off) & records.covered
 
 
 def _backing_off(composer: Composer, tested: Iterable[Expression]) -> set[Expression]:
@@ -86,6 +85,8 @@ def _backing_off(composer: Composer, tested: Iterable[Expression]) -> set[Expres
         others = (expression for expression in tested if expression not in composer.stand_ins)
         fallen = set(filter(composer.stand_in_backs_off, composer.stand_ins))
         return fallen | _backing_off(composer.inner, others)
+    if type(composer).backs_off is Composer.backs_off:
+        return set()
     return {expression for expression in tested if any(map(composer.backs_off, expression.parts()))}
 
 

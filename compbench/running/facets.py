@@ -23,7 +23,7 @@ def facets_of(
     facets: dict[str, list[Any]] = {
         "frequency": _frequencies(expressions, owners, evidence),
         "functor": _first_functors(expressions, owners),
-        "group": [str(item.group or "") for item in items],
+        "group": [str(item.group) if item.group else "" for item in items],
     }
     cells: dict[str, list[str]] = {}
     for row, item in enumerate(items):
@@ -54,11 +54,11 @@ def _frequencies(expressions: ItemExpressions, owners: np.ndarray, evidence: Evi
 
 def _first_functors(expressions: ItemExpressions, owners: np.ndarray) -> list[str]:
     """The functor of each item's first expression that has one."""
-    functors = expressions.values(_functor)
-    uses = np.flatnonzero(np.not_equal(functors, np.array(None)))
+    functors = np.array([_functor(expression) for expression in expressions.distinct], object)
+    uses = np.flatnonzero(np.not_equal(functors, np.array(None))[expressions.places])
     rows, first = np.unique(owners[uses], return_index=True)
     found = np.full(len(expressions.sizes), "", object)
-    found[rows] = functors[uses[first]]
+    found[rows] = functors[expressions.places[uses[first]]]
     return found.tolist()
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import cache, partial
 from importlib.metadata import version
-from itertools import chain
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
@@ -26,6 +25,7 @@ from compbench.support.files import file_hash, value_hash
 from compbench.task import Episode, Task
 
 _LONGEST_SETTING = 60
+_PIECES_AT_ONCE = 1 << 16
 
 
 def provenance(
@@ -91,24 +91,26 @@ def bound_values(function: Any) -> list[Any]:
     return [*(getattr(function, "__defaults__", None) or ()), *(cell.cell_contents for cell in cells)]
 
 
-def items_id(episodes: Sequence[Episode], expressions: ItemExpressions) -> str:
+def items_id(episodes: Sequence[tuple[Episode, ItemExpressions]]) -> str:
     """A hash of what is tested. It must stay the same in every release, so that their results meet.
 
-    `expressions` are those of all the episodes' items.
+    For each episode it covers a line for each item, candidate and label, and then each item's numbers.
     """
     digest = xxhash.xxh3_128()
-    spellings = expressions.joined(lambda expression: _spelled(expression) + "\t", "")
-    for episode in episodes:
-        lines = chain(
-            (next(spellings) + str(item.group) for item in episode.items),
-            map(_spelled, episode.candidates),
-            (f"{_spelled(phrase)}\t{sense}" for phrase, sense in episode.labels.items()),
-        )
-        separator = ""
-        for line in lines:
-            digest.update((separator + line).encode("utf-8", "replace"))
-            separator = "\n"
-        digest.update(np.array([n for item in episode.items for n in (item.gold, *item.ratings)], "<f8").data)
+    for episode, expressions in episodes:
+        items = episode.items
+        cells = expressions.values(lambda expression: _spelled(expression) + "\t")
+        line_ends = np.array([f"{item.group}\n" if item.group != "" else "\n" for item in items], object)
+        pieces = np.insert(cells, expressions.offsets[1:], line_ends).tolist()
+        pieces += [f"{_spelled(candidate)}\n" for candidate in episode.candidates]
+        pieces += [f"{_spelled(phrase)}\t{sense}\n" for phrase, sense in episode.labels.items()]
+        pieces[-1] = pieces[-1].removesuffix("\n")
+        for start in range(0, len(pieces), _PIECES_AT_ONCE):
+            digest.update("".join(pieces[start : start + _PIECES_AT_ONCE]).encode("utf-8", "replace"))
+        numbers = [item.gold for item in items]
+        if any(len(item.ratings) for item in items):
+            numbers = [n for item in items for n in (item.gold, *item.ratings)]
+        digest.update(np.array(numbers, "<f8").data)
     return digest.hexdigest()
 
 

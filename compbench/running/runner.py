@@ -6,50 +6,33 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
-from compbench.errors import CompbenchError, DataUnavailable, UndeclaredNeed, Unsuitable
+from compbench.errors import DataUnavailable, Unsuitable
 from compbench.evidence import Evidence, Need
-from compbench.item import SEPARATOR, shown_text
 from compbench.model import Model
 from compbench.options import defaults_of
-from compbench.phrase import Expression, Word
 from compbench.registry.code_hashes import is_cacheable
 from compbench.result import FAILED, SKIPPED, Origin, Result
 from compbench.running.bench import Bench, identity, label
 from compbench.running.cache import recall, remember
 from compbench.running.coverage import with_lookups
 from compbench.running.episodes import predict, require_ability
-from compbench.running.expressions import ItemExpressions
-from compbench.running.facets import facets_of
 from compbench.running.planning import PlannedRow
-from compbench.running.provenance import items_id, model_parts, provenance
+from compbench.running.provenance import model_parts, provenance
 from compbench.running.scores import scored
+from compbench.running.task_data import TaskData
 from compbench.running.thinning import cleared_if_checked
 from compbench.support.failures import describe_error, raising
 from compbench.support.memory import reuse_freed_memory, seldom_collecting
 from compbench.support.messages import Messages, listening
 from compbench.support.parallel import open_workers, repeatable_algebra
 from compbench.support.progress import progress
-from compbench.task import Episode, Task
+from compbench.task import Task
 
 _one_row_at_a_time = threading.Lock()
-
-
-class _TaskData(NamedTuple):
-    key: object
-    episodes: list[Episode]
-    #: The expressions of all the items, and the text of each item.
-    tested: list[Expression]
-    texts: list[str]
-    items_id: str
-    facets: dict[str, list]
-    messages: Messages
-    is_thinned: bool
 
 
 @dataclass
@@ -59,7 +42,7 @@ class Runner:
     bench: Bench
     use_cache: bool = True
     #: Rows come task by task, so a task's data is read once for all its models.
-    _latest: _TaskData | None = None
+    _latest: dict[object, TaskData] = field(default_factory=dict)
 
     def run(self, rows: Sequence[PlannedRow], scheduler: str | None = None) -> Iterator[Result]:
         """The rows' results in order, computed here or on the Dask cluster at this address."""
@@ -138,48 +121,26 @@ class Runner:
             data = self._task_data(row, model, task, unscored.provenance.task.data)
             evidence = self.bench.evidence(model, row.vectors)
             if choice := self.bench.choice_for(model, row.vectors):
-                choice.space.prepare(_words_of(data))
-            records, backed_off = predict(model, task, data.episodes, evidence, row.seed, row.holdout)
-            result = scored(unscored, task, records, data.texts, backed_off)
+                choice.space.prepare(data.words())
+            records, backed_off = predict(model, task, data, evidence, row.seed, row.holdout)
+            result = scored(unscored, task, data, records, backed_off)
             if Need.VECTORS in model.needs:
-                result = with_lookups(result, data.tested, evidence)
+                result = with_lookups(result, data.expressions.distinct, evidence)
         is_supervised = Need.LABELS in model.needs and any(episode.labels for episode in data.episodes)
-        result = replace(result, thinned=data.is_thinned or evidence.has_read_thinned)
-        return replace(result, supervised=is_supervised, items_id=data.items_id, facets=data.facets)
+        return replace(result, supervised=is_supervised, thinned=data.is_thinned or evidence.has_read_thinned)
 
-    def _task_data(self, row: PlannedRow, model: Model, task: Task, files_hash: str) -> _TaskData:
+    def _task_data(self, row: PlannedRow, model: Model, task: Task, files_hash: str) -> TaskData:
         """Made without vectors where it can be, so that all models get the same items."""
+        corpus = self.bench.corpus
         key = (identity(row.task), files_hash, task.space_bound and identity(row.vectors))
-        if self._latest is None or self._latest.key != key:
-            no_vectors = Evidence(self.bench.corpus, None)
-            evidence = self.bench.evidence(model, row.vectors) if task.space_bound else no_vectors
-            try:
-                with listening() as heard:
-                    episodes = [episode for episode in task.episodes(evidence) if episode.items]
-            except UndeclaredNeed:
-                raise CompbenchError("a task whose items depend on vectors must set space_bound") from None
-            items = [item for episode in episodes for item in episode.items]
-            expressions = ItemExpressions(items)
-            self._latest = _TaskData(
-                key,
-                episodes,
-                tested=expressions.distinct,
-                items_id=items_id(episodes, expressions),
-                facets=facets_of(items, expressions, no_vectors),
-                texts=list(expressions.joined(shown_text, SEPARATOR)),
-                messages=heard,
-                is_thinned=evidence.has_read_thinned,
-            )
-        self._latest.messages.repeat()
-        if not self._latest.episodes:
-            raise Unsuitable(f"{task.about.name} has no items on corpus {self.bench.corpus.manifest['name']}")
-        return self._latest
-
-
-def _words_of(data: _TaskData) -> Iterator[Word]:
-    others = (chain(episode.candidates, episode.labels) for episode in data.episodes)
-    for expression in chain(data.tested, *others):
-        yield from expression.words
+        if key not in self._latest:
+            evidence = self.bench.evidence(model, row.vectors) if task.space_bound else Evidence(corpus, None)
+            self._latest = {key: TaskData(task, evidence, corpus)}
+        data = self._latest[key]
+        data.messages.repeat()
+        if not data.episodes:
+            raise Unsuitable(f"{task.about.name} has no items on corpus {corpus.manifest['name']}")
+        return data
 
 
 def _remote_result(

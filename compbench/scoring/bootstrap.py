@@ -1,16 +1,17 @@
 """Resampling items. The draws depend on the number of groups alone, so all models get the same ones."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from compbench.scoring.statistics import Statistic
+from compbench.scoring.statistics import Formula, Statistic
+from compbench.support.numbering import numbered
 from compbench.support.parallel import in_threads
 
 RESAMPLES = 1000
 #: Fewer groups have too few different resamples to give an interval or a test.
 FEWEST_GROUPS = 5
-_BLOCK_WEIGHTS = 1 << 18
+_BLOCK_WEIGHTS, _FEWEST_IN_BLOCK = 1 << 20, 32
 
 
 def resample(
@@ -34,15 +35,30 @@ def resample(
         if included is not None:
             weights *= included
         with np.errstate(all="ignore"):
-            return np.array([statistic(weights) for statistic in statistics])
+            return np.array([_applied(statistic, weights) for statistic in statistics])
 
-    # Statistics that multiply matrices read their terms once a block, so a block has at least two resamples.
-    step = max(2, _BLOCK_WEIGHTS // len(groups))
+    # Ranks are summed for all the resamples of a block together.
+    step = max(1, _BLOCK_WEIGHTS // len(groups) // _FEWEST_IN_BLOCK) * _FEWEST_IN_BLOCK
     blocks = in_threads(
         lambda first: score(draw_weights(first, min(step, resamples - first), group_count)),
         range(0, resamples, step),
     )
-    return score(np.ones((1, group_count), np.int32))[:, 0], np.concatenate(blocks, axis=1)
+    return score(np.ones((1, group_count), np.uint8))[:, 0], np.concatenate(blocks, axis=1)
+
+
+def _applied(statistic: Statistic, weights: np.ndarray) -> np.ndarray:
+    """A task's own statistic gets weights that its sums cannot overflow, and not too many at once."""
+    if isinstance(statistic, Formula):
+        return statistic(weights)
+    parts = np.array_split(weights, min(len(weights), weights.size // _BLOCK_WEIGHTS + 1))
+    return np.concatenate([statistic(part.astype(np.int32)) for part in parts])
+
+
+def group_numbers(groups: Sequence[Hashable]) -> np.ndarray:
+    """Number the items' groups in the order in which they first come. An item with none is its own group."""
+    if not any(groups):
+        return np.arange(len(groups))
+    return numbered(group or (row,) for row, group in enumerate(groups))[1]
 
 
 def interval(replicates: np.ndarray, groups: int) -> tuple[float, float] | None:

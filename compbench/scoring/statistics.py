@@ -14,6 +14,8 @@ import numpy as np
 
 #: A function from a (resamples, items) array of weights to one value a resample, NaN where undefined.
 Statistic = Callable[[np.ndarray], np.ndarray]
+#: The most sums of ranks, and the most items' weights in double precision, that are held at once.
+_CELLS_AT_ONCE, _ITEMS_AT_ONCE = 1 << 22, 4096
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -46,7 +48,8 @@ def mean(values: np.ndarray) -> Statistic:
 
     Returns a `Statistic`. It is undefined if any value is NaN, so fill those in with `Records.neutral`.
     """
-    return lambda weights: weights @ values.astype(np.float64) / weights.sum(1)
+    terms = values.astype(np.float64)
+    return lambda weights: _weighted_sums(weights, terms) / weights.sum(1)
 
 
 @_as_formula
@@ -60,13 +63,9 @@ def spearman(predicted: np.ndarray, gold: np.ndarray, owners: np.ndarray | None 
     from compbench.scoring.kernels import rank_correlations
 
     items = np.arange(len(predicted)) if owners is None else owners
-    x, y = _tie_groups(predicted)[items], _tie_groups(gold)
-    order = np.argsort(x)
-    x = x[order]
-    # Unsigned indices spare the compiled loop a test for negative ones.
-    points = np.array([items[order], x.searchsorted(x), x.searchsorted(x, "right"), y[order]], np.uint32)
-    ties = int(y.max(initial=0)) + 1
-    return lambda weights: rank_correlations(weights, *points, ties)
+    # The side with fewer distinct values serves as the classes, whose sums then stay in the cache.
+    classes, ranked = sorted((_tie_groups(gold), _tie_groups(predicted)[items]), key=_count)
+    return _of_rank_sums(rank_correlations, items, ranked, classes)
 
 
 @_as_formula
@@ -76,11 +75,14 @@ def pearson(predicted: np.ndarray, gold: np.ndarray) -> Statistic:
     A NaN counts as the mean of its side. Returns a `Statistic`, which is undefined where either side
     does not vary by more than rounding.
     """
+    from compbench.scoring.kernels import moments
+
     x, y = _centred(predicted), _centred(gold)
-    terms = np.column_stack([np.ones_like(x), x, y, x * x, y * y, x * y])
+    if x.shape != y.shape:
+        raise ValueError(f"there are {len(x)} predictions for {len(y)} gold values")
 
     def statistic(weights: np.ndarray) -> np.ndarray:
-        n, sx, sy, sxx, syy, sxy = (weights @ terms).T
+        n, sx, sy, sxx, syy, sxy = moments(weights[:, : len(x)].reshape(len(weights), len(x)), x, y)
         x_spread, y_spread = n * sxx - sx**2, n * syy - sy**2
         # Where a resample draws one value only, rounding leaves a spread that is not quite zero.
         varies = (x_spread > 1e-12 * n * sxx) & (y_spread > 1e-12 * n * syy)
@@ -96,11 +98,14 @@ def auc(scores: np.ndarray, positive: np.ndarray, negative: np.ndarray) -> Stati
     `scores` holds one finite number for each item. `positive` and `negative` are masks, and items in
     neither are left out. Returns a `Statistic`, which is undefined where either class is empty.
     """
-    from compbench.scoring.kernels import areas_under_curve
 
-    items = np.flatnonzero(positive | negative).astype(np.int32)
-    groups, is_positive = _tie_groups(scores)[items], positive[items]
-    return lambda weights: areas_under_curve(weights, items, groups, is_positive)
+    def area(masses: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        """Mann and Whitney's sum of ranks."""
+        with np.errstate(invalid="ignore"):
+            return 0.5 + sums[1] / (2.0 * masses[0] * masses[1])
+
+    items = np.flatnonzero(positive | negative)
+    return _of_rank_sums(area, items, _tie_groups(scores)[items], positive[items])
 
 
 @_as_formula
@@ -114,7 +119,7 @@ def welch_t(scores: np.ndarray, positive: np.ndarray, negative: np.ndarray) -> S
     terms = np.column_stack([mask * x**power for mask in (positive, negative) for power in range(3)])
 
     def statistic(weights: np.ndarray) -> np.ndarray:
-        n, total, squares = (weights @ terms).reshape(-1, 2, 3).T
+        n, total, squares = _weighted_sums(weights, terms).reshape(-1, 2, 3).T
         means = total / n
         return (means[0] - means[1]) / np.sqrt(((squares / n - means**2) / (n - 1)).sum(0))
 
@@ -165,3 +170,41 @@ def _tie_groups(values: np.ndarray) -> np.ndarray:
     if is_constant(values):
         return np.zeros(len(values), np.int32)
     return np.unique(values, return_inverse=True)[1].astype(np.int32)
+
+
+def _count(groups: np.ndarray) -> int:
+    return int(groups.max(initial=0)) + 1
+
+
+def _weighted_sums(weights: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """`weights @ terms`, in parts, since NumPy first copies the weights into double precision."""
+    parts = [slice(start, start + _ITEMS_AT_ONCE) for start in range(0, len(terms) + 1, _ITEMS_AT_ONCE)]
+    return np.sum([weights[:, part] @ terms[part] for part in parts], axis=0)
+
+
+def _of_rank_sums(
+    finish: Callable[..., np.ndarray], items: np.ndarray, ranked: np.ndarray, classes: np.ndarray
+) -> Statistic:
+    """The statistic that `finish` makes of `rank_sums`. A point has an item, a tie group and a class."""
+    from compbench.scoring.kernels import Points, rank_sums
+
+    if len(ranked) != len(classes):
+        raise ValueError(f"there are {len(items)} predictions for another number of gold values")
+    order = np.argsort(ranked)
+    ends = np.flatnonzero(np.diff(ranked[order], append=-1)) + 1
+    points = Points(
+        *(own.astype(np.uint32) for own in (items[order], classes[order], ends, np.bincount(items)))
+    )
+    count = max(2, _count(classes))
+
+    def statistic(weights: np.ndarray) -> np.ndarray:
+        if weights.shape[1] < len(points.sizes):
+            raise ValueError(f"there are {weights.shape[1]} weights for {len(points.sizes)} items")
+        values, step = np.empty(len(weights)), max(8, _CELLS_AT_ONCE // count)
+        for start in range(0, len(weights), step):
+            by_item = np.ascontiguousarray(weights[start : start + step].T)
+            masses, sums = (np.zeros((count, by_item.shape[1]), kind) for kind in (np.int32, np.float64))
+            values[start : start + step] = finish(masses, sums, rank_sums(by_item, points, masses, sums))
+        return values
+
+    return statistic

@@ -7,15 +7,32 @@ from contextlib import contextmanager
 import numpy as np
 
 
+_SELDOM = 5_000_000
+
+
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """Millions of small items hold no cycles, and searching them often would double the time."""
-    before = gc.get_threshold()
-    gc.set_threshold(500_000, *before[1:])
+    """Millions of small items hold no cycles, and searching them often would double the time.
+
+    A composer may hold large arrays in a cycle, so young objects are searched before and after the block.
+    """
+    if (before := gc.get_threshold())[0] == _SELDOM:
+        yield
+        return
+    gc.collect(1)
+    gc.set_threshold(_SELDOM, *before[1:])
     try:
         yield
     finally:
         gc.set_threshold(*before)
+        gc.collect(0)
+
+
+def keep_for_long() -> None:
+    """Move all objects to the collector's oldest generation, so that it does not search them soon."""
+    if not gc.get_freeze_count():  # Otherwise the calling program has frozen objects of its own.
+        gc.freeze()
+        gc.unfreeze()
 
 
 def reuse_freed_memory() -> None:

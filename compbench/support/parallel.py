@@ -72,6 +72,8 @@ def in_threads(function: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[
     It pays for work that is mostly NumPy or numba, which release the GIL. The first job that fails raises its
     error here, and jobs that have not started are dropped. No jobs give an empty list.
     """
+    if len(jobs := list(jobs)) < 2:
+        return list(map(function, jobs))
     with open_workers() as workers:
         # Jobs may differ a hundredfold in size, and the other threads must not wait for a long one.
         return list(workers.map(function, jobs, ahead=128))

@@ -1,5 +1,7 @@
 """Lengths, cosines and neighbours."""
 
+from math import prod
+
 import numpy as np
 
 from compbench.support.parallel import in_threads
@@ -14,14 +16,17 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (lengths + (lengths == 0))
 
 
-def cosines(vectors: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """The cosine of rows `left[i]` and `right[i]`; NaN where either is zero."""
-    values = np.empty(len(left))
-    step = max(1, _BLOCK_VALUES // 16 // vectors.shape[1])
-    for start in range(0, len(left), step):
-        block = slice(start, start + step)
-        values[block] = paired_cosines(vectors[left[block]], vectors[right[block]])
-    return values
+def cosines(first: np.ndarray, second: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The cosine of rows `first[left[i]]` and `second[right[i]]`; NaN where either is zero."""
+    from compbench.vectors.cosine_loop import cosines_of_rows
+
+    def of_block(start: int) -> np.ndarray:
+        return cosines_of_rows(first, second, left[start : start + step], right[start : start + step])
+
+    step = max(1, _BLOCK_VALUES // max(1, first.shape[1]))
+    values = np.concatenate([np.zeros(0), *in_threads(of_block, range(0, len(left), step))])
+    # Equal cosines must tie, not be ranked by their rounding errors.
+    return values.round(10)
 
 
 def paired_cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -29,11 +34,11 @@ def paired_cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
     The values are float64, rounded to ten decimals.
     """
-    left, right = left.astype(np.float64), right.astype(np.float64)
-    with np.errstate(invalid="ignore"):
-        values = np.vecdot(left, right) / np.sqrt(np.vecdot(left, left) * np.vecdot(right, right))
-    # Equal cosines must tie, not be ranked by their rounding errors.
-    return values.round(10)
+    shape, kind = np.broadcast_shapes(left.shape, right.shape), np.result_type(left, right, np.float32)
+    first, second = (np.array(np.broadcast_to(side, shape), kind, order="C") for side in (left, right))
+    rows = np.arange(prod(shape[:-1]))
+    matrix = (len(rows), shape[-1])
+    return cosines(first.reshape(matrix), second.reshape(matrix), rows, rows).reshape(shape[:-1])[()]
 
 
 def neighbourhood_density(vectors: np.ndarray, neighbours: np.ndarray, count: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import cast
@@ -103,5 +104,6 @@ def rated_items(rows: Iterable[tuple[Expression, Expression, str]]) -> list[Item
 
 def _single_ratings(records: Records) -> tuple[np.ndarray, np.ndarray]:
     """Every rating, and the item of each."""
-    ratings = np.array([rating for item in records.items for rating in item.ratings])
-    return ratings, np.repeat(np.arange(len(records.items)), [len(item.ratings) for item in records.items])
+    by_item = [item.ratings for item in records.items]
+    ratings = np.fromiter(chain.from_iterable(filter(len, by_item)), float)
+    return ratings, np.repeat(np.arange(len(by_item)), list(map(len, by_item)) if len(ratings) else 0)
