@@ -21,7 +21,6 @@ from .options import Configurable as Configurable, option as option
 from .phrase import (
     ADJ as ADJ,
     NOUN as NOUN,
-    PHRASE_TYPES as PHRASE_TYPES,
     TWO_WORD_RELATIONS as TWO_WORD_RELATIONS,
     TWO_WORD_TAGS as TWO_WORD_TAGS,
     VERB as VERB,
@@ -32,8 +31,8 @@ from .phrase import (
     Role as Role,
     Sentence as Sentence,
     Word as Word,
-    parse_phrase as parse_phrase,
 )
+from .phrase_parsing import PHRASE_TYPES as PHRASE_TYPES, parse_phrase as parse_phrase
 from .ratings import (
     read_acceptability as read_acceptability,
     read_classes as read_classes,

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from compbench.errors import CompbenchError, Uncovered
+from compbench.errors import Uncovered
 from compbench.support.english import present_tense, with_article
 
 NOUN, VERB, ADJ, ADV, PROPN = "NOUN", "VERB", "ADJ", "ADV", "PROPN"
@@ -45,7 +44,6 @@ TWO_WORD_TAGS = {
 }
 TWO_WORD_RELATIONS = tuple(TWO_WORD_TAGS)
 _ARGUMENT_FIRST = (Relation.SUBJECT_VERB, Relation.RELATIVE_CLAUSE)
-_MODIFIERS = {(ADJ, NOUN): Relation.ADJECTIVE_NOUN, (NOUN, NOUN): Relation.NOUN_NOUN}
 
 
 @dataclass(frozen=True, slots=True)
@@ -313,82 +311,3 @@ class Sentence:
 
 #: Whatever a model composes: one word, a phrase, or a sentence.
 Expression = Word | Phrase | Sentence
-
-#: The phrase types that a user can name, with their words' tags in English order.
-PHRASE_TYPES = {
-    "adjective-noun": (ADJ, NOUN),
-    "verb-object": (VERB, NOUN),
-    "subject-verb": (NOUN, VERB),
-    "noun-noun": (NOUN, NOUN),
-    "subject-verb-object": (NOUN, VERB, NOUN),
-    "adjective-subject-verb-adjective-object": (ADJ, NOUN, VERB, ADJ, NOUN),
-}
-MAX_PHRASE_WORDS = 200
-#: The phrases of a large file share their words, which saves both time and memory.
-_shared_word = lru_cache(1 << 16)(Word.parse)
-
-
-def parse_phrase(text: str, phrase_type: str = "") -> Word | Phrase:
-    """Read words with spaces between them. One word gives a `Word`, whatever the type, and more a `Phrase`.
-
-    `phrase_type` is a key of `PHRASE_TYPES`. Tagged words take the places that their tags fit, so
-    `klavier-n spielen-v` can be a verb and its object. Other words are read in English order. With no type,
-    the tags give the relations, and a noun before a verb is its subject. With neither, they are `UNKNOWN`.
-
-    Raises `CompbenchError` for an unknown type, or a number of words that the type or the limit rules out.
-    """
-    if phrase_type and phrase_type not in PHRASE_TYPES:
-        raise CompbenchError(f"unknown phrase type {phrase_type!r}; use one of {', '.join(PHRASE_TYPES)}")
-    tokens = text.split()
-    words = list(map(_shared_word, tokens))
-    if not 0 < len(words) <= MAX_PHRASE_WORDS:
-        raise CompbenchError(f"a phrase has 1 to {MAX_PHRASE_WORDS} words, not {len(words)}")
-    if len(words) == 1:
-        return words[0]
-    given = tuple([word.pos for word in words])
-    tags = PHRASE_TYPES.get(phrase_type, given)
-    if len(tags) != len(words):
-        raise CompbenchError(f"{text!r} has {len(words)} words, but {phrase_type} has {len(tags)}")
-    placed = [_tagged_word(tokens[index], tag) for index, tag in _places(given, tags)]
-    tree, written = _tree(placed, tags), " ".join([word.lemma for word in words])
-    return replace(tree, written=written) if isinstance(tree, Phrase) and str(tree) != written else tree
-
-
-def as_written(part: Word | Phrase) -> Word | Phrase:
-    """The same word or phrase, with a `text` that is not put into English."""
-    if not isinstance(part, Phrase):
-        return part
-    return Phrase(part.relation, part.functor, part.argument, part.written, verbatim=True)
-
-
-@lru_cache(1 << 16)
-def _tagged_word(token: str, tag: str) -> Word:
-    """The word with its own tag, or else with this one."""
-    word = _shared_word(token)
-    return Word(word.lemma, word.pos or tag, word.also)
-
-
-@lru_cache(1 << 10)
-def _places(given: tuple[str, ...], tags: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
-    """Each of `tags` after the index of its word, whose own tag is in `given`. A word that fits stays put."""
-    own = [NOUN if tag == PROPN else tag for tag in given]
-    waiting = [place for place, tag in enumerate(tags) if own[place] != tag != given[place]]
-    indices = list(range(len(tags)))
-    for place in waiting.copy():
-        # Best is a word with this tag, and next best one whose tag belongs nowhere else.
-        ranks = [(own[index] != tags[place], own[index] in tags) for index in waiting]
-        indices[place] = waiting.pop(ranks.index(min(ranks)))
-    return tuple(zip(indices, tags, strict=True))
-
-
-def _tree(words: list[Word], tags: tuple[str, ...]) -> Word | Phrase:
-    if len(words) == 1:
-        return words[0]
-    if tags.count(VERB) == 1 and set(tags) <= {NOUN, VERB, ADJ}:
-        if (verb := tags.index(VERB)) == 0:
-            return Phrase(Relation.VERB_OBJECT, words[0], _tree(words[1:], tags[1:]))
-        predicate, subject = _tree(words[verb:], tags[verb:]), _tree(words[:verb], tags[:verb])
-        return Phrase(Relation.SUBJECT_VERB, predicate, subject)
-    if tags[-1] == ADJ and set(tags) == {NOUN, ADJ}:
-        return Phrase(Relation.ADJECTIVE_NOUN, words[-1], _tree(words[:-1], tags[:-1]))
-    return Phrase(_MODIFIERS.get((tags[0], tags[-1]), Relation.UNKNOWN), words[0], _tree(words[1:], tags[1:]))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from compbench.errors import CompbenchError
-from compbench.phrase import CONTENT_TAGS, MAX_PHRASE_WORDS, VERB, Node, Role, Sentence, Word
+from compbench.phrase import CONTENT_TAGS, VERB, Node, Role, Sentence, Word
+from compbench.phrase_parsing import MAX_PHRASE_WORDS
 from compbench.support.english import FUNCTION_WORDS
 from compbench.support.letters import lower
 

@@ -1,7 +1,7 @@
 import pytest
 
 from compbench import ADJ, NOUN, VERB, CompbenchError, Phrase, Relation, Word, parse_phrase
-from compbench.phrase import MAX_PHRASE_WORDS, PHRASE_TYPES
+from compbench.phrase_parsing import MAX_PHRASE_WORDS, PHRASE_TYPES
 
 
 def links(expression):

@@ -32,7 +32,7 @@ def explain(
     """Show how a model sees a phrase or a sentence, or a word's senses."""
     import textwrap
 
-    from compbench.phrase import parse_phrase
+    from compbench.phrase_parsing import parse_phrase
     from compbench.running.bench import Bench
     from compbench.text.parsing import parse_sentence
     from compbench.workflows.explain import explanation

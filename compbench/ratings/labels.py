@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from compbench.item import Cells, Item
-from compbench.phrase import NOUN, PHRASE_TYPES, VERB, Expression, Phrase, Relation, Word
+from compbench.phrase import NOUN, VERB, Expression, Phrase, Relation, Word
+from compbench.phrase_parsing import PHRASE_TYPES
 from compbench.ratings.layout import read_sheet
 from compbench.ratings.sheet import Sheet, SheetKind, plain_name, shown
 

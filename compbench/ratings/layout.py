@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from compbench.errors import CompbenchError
-from compbench.phrase import parse_phrase
+from compbench.phrase_parsing import parse_phrase
 from compbench.ratings.cells import SAMPLE, SPACES, SheetRow, find_separator, read_lines, split_rows
 from compbench.ratings.sheet import MISSING, Sheet, SheetKind, counts_up, plain_name
 

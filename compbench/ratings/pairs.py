@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from compbench.item import Item
-from compbench.phrase import PHRASE_TYPES, Expression
+from compbench.phrase import Expression
+from compbench.phrase_parsing import PHRASE_TYPES
 from compbench.ratings import scores
 from compbench.ratings.cells import SAMPLE
 from compbench.ratings.layout import read_sheet

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from compbench.errors import CompbenchError
-from compbench.phrase import Expression, as_written, parse_phrase
+from compbench.phrase import Expression
+from compbench.phrase_parsing import parse_phrase
 from compbench.ratings.cells import read_lines
 
 
@@ -13,7 +14,7 @@ def read_phrases(path: Path, phrase_type: str = "") -> list[Expression]:
     for number, line in enumerate(read_lines(path), 1):
         try:
             if line.strip() and not line.startswith("# "):
-                phrases.append(as_written(parse_phrase(line, phrase_type)))
+                phrases.append(parse_phrase(line, phrase_type, verbatim=True))
         except CompbenchError as error:
             raise CompbenchError(f"{path}, line {number}: {error}") from None
     return phrases

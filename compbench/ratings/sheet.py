@@ -14,7 +14,8 @@ import numpy as np
 
 from compbench.errors import CompbenchError
 from compbench.item import Cells
-from compbench.phrase import PHRASE_TYPES, Expression, Sentence, as_written, parse_phrase
+from compbench.phrase import Expression, Sentence
+from compbench.phrase_parsing import PHRASE_TYPES, parse_phrase
 from compbench.ratings.cells import SAMPLE, SheetRows
 from compbench.support.messages import tell
 
@@ -211,7 +212,7 @@ class Sheet:
         """`parse_phrase`, with errors that name the row's line."""
         self.require_one_line(text, row)
         try:
-            return as_written(parse_phrase(text, phrase_type))
+            return parse_phrase(text, phrase_type, verbatim=True)
         except CompbenchError as error:
             raise self.error(str(error), row) from None
 

@@ -7,7 +7,8 @@ import numpy as np
 from compbench.errors import CompbenchError, Unsuitable
 from compbench.evidence import Evidence, Need
 from compbench.model import Can, Composer, Model
-from compbench.phrase import PHRASE_TYPES, Expression, Phrase, Relation, Sentence, Word
+from compbench.phrase import Expression, Phrase, Relation, Sentence, Word
+from compbench.phrase_parsing import PHRASE_TYPES
 from compbench.running.stand_ins import WithStandIns, find_stand_ins
 from compbench.running.task_data import TaskData
 from compbench.task import Records, Task

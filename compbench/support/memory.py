@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import numpy as np
 
-
 _SELDOM = 5_000_000
 
 

@@ -35,7 +35,7 @@ def paired_cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     The values are float64, rounded to ten decimals.
     """
     shape, kind = np.broadcast_shapes(left.shape, right.shape), np.result_type(left, right, np.float32)
-    first, second = (np.array(np.broadcast_to(side, shape), kind, order="C") for side in (left, right))
+    first, second = (np.ascontiguousarray(np.broadcast_to(side, shape), kind) for side in (left, right))
     rows = np.arange(prod(shape[:-1]))
     matrix = (len(rows), shape[-1])
     return cosines(first.reshape(matrix), second.reshape(matrix), rows, rows).reshape(shape[:-1])[()]

@@ -18,7 +18,8 @@ import numpy as np
 from compbench.errors import CompbenchError, CompbenchWarning, UndeclaredNeed, Unsuitable
 from compbench.evidence import Evidence, Need
 from compbench.model import Can, Composer, Model
-from compbench.phrase import Expression, Phrase, Relation, Sentence, Word, parse_phrase
+from compbench.phrase import Expression, Phrase, Relation, Sentence, Word
+from compbench.phrase_parsing import parse_phrase
 from compbench.result import FAILED, OK, SKIPPED
 from compbench.running.bench import Bench, label
 from compbench.running.episodes import can_compose, fit

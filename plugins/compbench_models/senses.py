@@ -38,7 +38,8 @@ def _clusters(merges: np.ndarray, n: int) -> np.ndarray:
 
 def centroids_of(rows: np.ndarray, senses: np.ndarray) -> np.ndarray:
     """The mean of the rows of each sense, in the order of the senses' numbers."""
-    return np.array([rows[senses == sense].mean(0) for sense in np.unique(senses)])
+    members = (np.unique(senses)[:, None] == senses).astype(rows.dtype)
+    return members @ rows / members.sum(1, keepdims=True)
 
 
 def nearest(directions: np.ndarray, vectors: np.ndarray) -> np.ndarray:

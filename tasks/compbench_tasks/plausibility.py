@@ -65,7 +65,7 @@ class Plausibility(OwnFileTask, PublishedTask):
         else:
             items = self.read(self.data.lines())
         # Phrases of one adjective or verb rise and fall together, so they are resampled together.
-        return [Episode([item._replace(group=_phrase(item).link[1].lemma) for item in items])]
+        return [Episode([item._replace(group=_phrase(item).functor.head.lemma) for item in items])]
 
     def predict(self, composer: Composer, episode: Episode, evidence: Evidence) -> dict[str, np.ndarray]:
         nouns = [evidence.words[noun] for noun in evidence.commonest(NOUN, NEIGHBOURS)]

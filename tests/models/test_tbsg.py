@@ -118,7 +118,15 @@ def test_negatives_follow_the_smoothed_counts(skipgram):
 
 def test_small_products_equal_numpys_for_any_shape_and_layout():
     random = np.random.default_rng(0)
-    for height, depth, width in [(1, 1, 1), (5, 3, 15), (1, 2, 16), (7, 0, 20), (64, 100, 100), (6, 9, 33)]:
+    for height, depth, width in [
+        (1, 1, 1),
+        (5, 3, 15),
+        (1, 2, 16),
+        (7, 0, 20),
+        (64, 100, 100),
+        (6, 9, 33),
+        (3, 2, 24),
+    ]:
         left, right = (random.normal(size=shape).astype("f4") for shape in ((height, depth), (depth, width)))
         for operands in [(left, right), (np.asfortranarray(left), right), (left, np.asfortranarray(right))]:
             np.testing.assert_allclose(small_product(*operands), left @ right, atol=1e-4)

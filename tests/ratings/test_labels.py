@@ -1,7 +1,7 @@
 import pytest
 
 from compbench.errors import CompbenchError
-from compbench.phrase import parse_phrase
+from compbench.phrase_parsing import parse_phrase
 from compbench.ratings import read_acceptability, read_verb_senses
 
 
