@@ -1,1 +1,1 @@
-"""Speed and memory: beside peers (`python -m benchmarks`), of `commands`, and at `scale`."""
+"""Speed and memory: beside peers (`python -m benchmarks`), of `commands`, their `growth`, and at `scale`."""

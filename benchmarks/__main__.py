@@ -26,6 +26,7 @@ NAMES = (
     "parsing",
     "pretrained",
     "flagship",
+    "earlier",
 )
 _THREAD_SETTINGS = ("COMPBENCH_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -55,7 +56,7 @@ def report(comparison: Contrast, ours: Timed, peer: Timed) -> bool:
         comparison.peer_name,
         duration(ours.seconds),
         duration(peer.seconds),
-        f"{ratio:,.1f}x",
+        f"{ratio:,.{2 if ratio < 3 else 1}f}x",
         f"{comparison.target:g}x" + ("" if ratio >= comparison.target else ", **missed**"),
         f"{ours.megabytes:,.0f} / {peer.megabytes:,.0f}",
         closeness if agreed else f"**differs**: {closeness}",
@@ -69,6 +70,7 @@ def main() -> int:
     parser.add_argument("--corpus", type=Path, required=True, help="their full build")
     parser.add_argument("--raw-text", type=Path, help="text to parse")
     parser.add_argument("--parser", help="the spaCy pipeline that parses it")
+    parser.add_argument("--earlier", type=Path, help="the compbench program of release 0.1.0")
     parser.add_argument("--only", default=",".join(NAMES), help="some of %(default)s")
     parser.add_argument("--skip", action="append", default=[], help="leave out rows with this word")
     given = parser.parse_args()
@@ -79,7 +81,8 @@ def main() -> int:
     print_header("Work", "Peer", "Ours", "Theirs", "Ratio", "Target", "Peak MB, ours / theirs", "Agreement")
     met = []
     with tempfile.TemporaryDirectory(prefix="compbench-benchmarks-") as scratch:
-        inputs = Inputs(given.conllu, given.corpus.resolve(), given.raw_text, given.parser, Path(scratch))
+        corpus = given.corpus.resolve()
+        inputs = Inputs(given.conllu, corpus, given.raw_text, given.parser, given.earlier, Path(scratch))
         for name in names:
             for number, comparison in enumerate(declared(name, inputs)):
                 if any(word.lower() in comparison.work.lower() for word in given.skip):

@@ -60,9 +60,16 @@ def rows(corpus: Corpus, scratch: Path, pairs: int, board: int) -> Iterator[Row]
         f"import compbench; compbench.evaluate('additive', 'ml2010', corpus={json.dumps(str(corpus.path))})"
     )
     yield "`compbench.evaluate`, one model on ML2010", [sys.executable, "-c", call], True
+    for model in ("additive", "flagship"):
+        for suite in ("phrases", "sentences"):
+            yield on_corpus(
+                f"`eval`, `{model}` on `{suite}`", f"eval --model {model} --task {suite}", again=True
+            )
+    grid = "eval --model regression,additive --grid ridge=0.1,1,10 --task ml2010 --out grid"
+    yield on_corpus("`eval --grid`, three values", grid)
     yield on_corpus("`compare`, two models", "compare --model additive,regression --task ml2010-vo")
-    grid = "--grid ridge=0.1,1,10 --select-on reconstruction-vo --task ml2010-vo"
-    yield on_corpus("`sweep`, three values", f"sweep --model regression {grid}")
+    sweep = "sweep --model regression --grid ridge=0.1,1,10 --select-on reconstruction-vo --task ml2010-vo"
+    yield on_corpus("`sweep`, three values", sweep)
     yield on_corpus("`explain`", "explain play-v piano-n")
     yield on_corpus("`export`, all words and ML2010", "export vectors.bin --task ml2010")
     yield plain("`check`", "check regression", again=True)
@@ -72,9 +79,14 @@ def rows(corpus: Corpus, scratch: Path, pairs: int, board: int) -> Iterator[Row]
     yield plain("`shrink`", "shrink --out small --focus ml2010", corpus.path)
     yield plain("`leaderboard`", "leaderboard results")
     yield plain("`leaderboard` with a plot", "leaderboard results --plot plot.svg")
+    yield plain("`leaderboard --fragment`", "leaderboard grid --task ml2010 --fragment --out table.tex")
+    yield plain("`plot`", "plot grid --x ridge --out figure.pdf")
+    errors = "errors results --model tbsg --against additive --against-vectors lmi --by frequency,gold --task"
+    yield plain("`errors` on `ml2010-an`", errors, "ml2010-an")
+    yield plain("`errors` on `anomaly`", errors, "anomaly")
     write_ratings(scratch / "ratings.tsv", corpus, pairs)
     large = "eval --model additive --task ratings.tsv:type=adjective-noun"
-    yield on_corpus(f"`eval`, {pairs:,} rated pairs", large, again=True)
+    yield on_corpus(f"`eval`, {pairs:,} rated pairs of phrases", large, again=True)
     write_board(scratch / "board", scratch / "results", board)
     for form in ("markdown", "html"):
         yield plain(f"`leaderboard`, {board:,} results as {form}", f"leaderboard board --format {form}")

@@ -6,18 +6,12 @@ from functools import partial
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.evidence import evidence_for
+from benchmarks.evidence import evidence_for, items_of
 from benchmarks.harness import Contrast, Inputs
-from compbench import Evidence, Item, Pair, parse_phrase
-from compbench.running.bench import Bench
+from compbench import Item, Pair, parse_phrase
 from compbench.running.episodes import fit
 from compbench_models.flagship import Flagship
 from compbench_models.transformer import Transformer
-
-
-def _items(inputs: Inputs) -> list[Item]:
-    bench = Bench(inputs.corpus)
-    return list(bench.task("sts3k").episodes(Evidence(bench.corpus, None))[0].items)
 
 
 def _score(items: list[Item], similarities: np.ndarray) -> float:
@@ -25,7 +19,7 @@ def _score(items: list[Item], similarities: np.ndarray) -> float:
 
 
 def _ours(inputs: Inputs) -> Callable[[], float]:
-    items = _items(inputs)
+    items = items_of("sts3k")
     pairs: list[Pair] = [(item.expressions[0], item.expressions[1]) for item in items]
     composer = fit(Flagship(), evidence_for(inputs, Flagship()), [side for pair in pairs for side in pair])
     composer.similarities([(parse_phrase("play-v piano-n"),) * 2])
@@ -36,7 +30,7 @@ def _peer(inputs: Inputs) -> Callable[[], float]:
     """Like ours, it encodes each distinct sentence once."""
     from sentence_transformers import SentenceTransformer
 
-    items, encoder = _items(inputs), SentenceTransformer(Transformer.model)
+    items, encoder = items_of("sts3k"), SentenceTransformer(Transformer.model)
     texts, rows = np.unique([[side.text for side in item.expressions] for item in items], return_inverse=True)
     encoder.encode(["play a piano"])
 

@@ -13,6 +13,7 @@ class Inputs:
     corpus: Path  # its full build
     raw_text: Path | None
     spacy_pipeline: str | None
+    earlier: Path | None  # the `compbench` program of release 0.1.0
     scratch: Path  # kept for the whole run, so inputs can be generated once
 
 

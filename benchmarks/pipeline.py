@@ -21,9 +21,8 @@ from compbench.text.blocks import read_blocks
 from compbench.vectors.skipgram import SkipGram
 
 MIN_COUNT = 20
-#: On so little text, another seed moves the mean score by about this much.
-TOLERANCE = 0.03
-Scores = dict[str, float]
+#: On so little text the seed moves either side's score by about this much, so several seeds are averaged.
+TOLERANCE = 0.01
 
 
 def _files(inputs: Inputs, parts: int) -> list[Path]:
@@ -43,22 +42,33 @@ def _json_from(*command: object) -> Any:
     return json.loads(subprocess.check_output(list(map(str, command))))
 
 
-def _ours(inputs: Inputs, parts: int) -> Callable[[], Scores]:
-    def work(files: list[Path]) -> Scores:
+def _with_next_seed(score: Callable[[int], float]) -> Callable[[], float]:
+    """Each run has a seed of its own, and gives the mean score of the runs so far."""
+    scores: list[float] = []
+
+    def work() -> float:
+        scores.append(score(len(scores)))
+        return fmean(scores)
+
+    return work
+
+
+def _ours(inputs: Inputs, parts: int) -> Callable[[], float]:
+    def score(files: list[Path], seed: int) -> float:
         folder = Path(tempfile.mkdtemp(dir=inputs.scratch))
         os.environ["COMPBENCH_CACHE"] = str(folder / "cache")
-        corpus = ["--vectors", "skipgram", "--out", folder / "corpus"]
+        corpus = [f"--seed={seed}", "--vectors", "skipgram", "--out", folder / "corpus"]
         subprocess.check_output([*COMPBENCH, "build", *files, f"--min-count={MIN_COUNT}", *corpus])
         asked = ["--model", "additive", "--task", "ml2010", "--vectors", "skipgram", "--json"]
         rows = _json_from(*COMPBENCH, "eval", "--corpus", folder / "corpus", *asked)
-        return {row["task"]: row["metrics"]["spearman_raters"]["value"] for row in rows}
+        return fmean(row["metrics"]["spearman_raters"]["value"] for row in rows)
 
     files = _files(inputs, parts)
-    work(files[:1])  # numba compiles once for an install
-    return partial(work, files)
+    score(files[:1], 0)  # numba compiles once for an install
+    return _with_next_seed(partial(score, files))
 
 
-def _peer(inputs: Inputs, parts: int) -> Callable[[], Scores]:
+def _peer(inputs: Inputs, parts: int) -> Callable[[], float]:
     options = SkipGram()
     settings = {
         "ratings": str(Path(os.environ["COMPBENCH_DATA"], "ml2010", "mitchell-lapata.txt")),
@@ -72,17 +82,21 @@ def _peer(inputs: Inputs, parts: int) -> Callable[[], Scores]:
         "min_count": MIN_COUNT,
         "workers": thread_count(),
     }
-    script = ["-m", "benchmarks.pipeline_peer", json.dumps(settings)]
-    return partial(_json_from, sys.executable, *script, *_files(inputs, parts))
+    files = _files(inputs, parts)
+
+    def score(seed: int) -> float:
+        script = ["-m", "benchmarks.pipeline_peer", json.dumps(settings | {"seed": seed})]
+        return fmean(_json_from(sys.executable, *script, *files).values())
+
+    return _with_next_seed(score)
 
 
-def _agree(ours: Scores, peer: Scores) -> tuple[bool, str]:
-    our_mean, peer_mean = (fmean(scores[task] for task in peer) for scores in (ours, peer))
-    return our_mean >= peer_mean - TOLERANCE, f"mean ML2010 score {our_mean:.3f} against {peer_mean:.3f}"
+def _agree(ours: float, peer: float) -> tuple[bool, str]:
+    return ours >= peer - TOLERANCE, f"mean ML2010 score {ours:.3f} against {peer:.3f}"
 
 
 def comparisons(inputs: Inputs) -> Iterator[Contrast]:
-    for parts, size in ((1, "one part"), (3, "three parts")):
+    for parts, size, seeds in ((1, "one part, three seeds", 3), (3, "three parts", 1)):
         yield Contrast(
             work=f"CoNLL-U to an ML2010 score, whole command, {size}",
             peer_name="conllu + gensim + SciPy",
@@ -90,4 +104,5 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
             ours=partial(_ours, inputs, parts),
             peer=partial(_peer, inputs, parts),
             agree=_agree,
+            repeats=seeds,
         )

@@ -1,4 +1,4 @@
-"""`transformer` against sentence-transformers and `lm` against minicons, each from an empty cache."""
+"""Pretrained models against sentence-transformers and minicons, each from an empty cache."""
 
 import os
 import tempfile
@@ -8,27 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.evidence import items_of
 from benchmarks.harness import Contrast, Inputs
-from compbench import Evidence, Item, Sentence
+from compbench import Evidence, Sentence
 from compbench.running.bench import Bench
 from compbench.workflows.evaluate import run
 from compbench_models.pretrained.lm import LanguageModel
 from compbench_models.transformer import Transformer
 
 _LANGUAGE_MODEL = "distilbert/distilgpt2"
+_CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _PEER_BATCH = 32
 
 
-def _items(*tasks: str) -> list[Item]:
-    bench = Bench()
-    episodes = (
-        episode for task in tasks for episode in bench.task(task).episodes(Evidence(bench.corpus, None))
-    )
-    return [item for episode in episodes for item in episode.items]
-
-
 def _texts(tasks: Sequence[str]) -> list[str]:
-    texts = [expression.text for item in _items(*tasks) for expression in item.expressions]
+    texts = [expression.text for item in items_of(*tasks) for expression in item.expressions]
     # The peer takes minutes on all of anomaly. A sorted third keeps each adjective's phrases together.
     return sorted(texts)[: len(texts) // 3] if "anomaly" in tasks else texts
 
@@ -39,8 +33,8 @@ def _empty_the_cache(inputs: Inputs) -> None:
 
 def _our_rows(inputs: Inputs, specs: list[str]) -> Callable[[], Any]:
     """Whole rows are timed, with their intervals. The answer is the last one's score."""
-    _items("sts3k")
-    run("transformer", "rg65", cache=False)
+    items_of("sts3k")
+    run(specs[-1], "rg65", cache=False)
 
     def work() -> float | None:
         _empty_the_cache(inputs)
@@ -53,11 +47,22 @@ def _their_evaluator() -> Callable[[], Any]:
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer.evaluation import EmbeddingSimilarityEvaluator
 
-    items, encoder = _items("sts3k"), SentenceTransformer(Transformer.model)
+    items, encoder = items_of("sts3k"), SentenceTransformer(Transformer.model)
     firsts, seconds = ([item.expressions[side].text for item in items] for side in (0, 1))
     evaluator = EmbeddingSimilarityEvaluator(firsts, seconds, [item.gold for item in items], _PEER_BATCH)
     encoder.encode(firsts[:_PEER_BATCH])
     return lambda: evaluator(encoder)["spearman_cosine"]
+
+
+def _their_cross_encoder() -> Callable[[], Any]:
+    from sentence_transformers import CrossEncoder
+    from sentence_transformers.cross_encoder.evaluation import CrossEncoderCorrelationEvaluator
+
+    items, network = items_of("sts3k"), CrossEncoder(_CROSS_ENCODER)
+    pairs = [[side.text for side in item.expressions] for item in items]
+    evaluator = CrossEncoderCorrelationEvaluator(pairs, [item.gold for item in items], batch_size=_PEER_BATCH)
+    network.predict(pairs[:_PEER_BATCH])
+    return lambda: evaluator(network)["spearman"]
 
 
 def _our_probabilities(inputs: Inputs, tasks: Sequence[str]) -> Callable[[], Any]:
@@ -108,6 +113,14 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
         target=1,
         ours=one_layer,
         peer=_their_evaluator,
+        agree=_same_score,
+    )
+    yield Contrast(
+        work="A cross-encoder on sts3k, one row",
+        peer_name="sentence-transformers' evaluator",
+        target=1,
+        ours=partial(_our_rows, inputs, [f"cross-encoder:model={_CROSS_ENCODER}"]),
+        peer=_their_cross_encoder,
         agree=_same_score,
     )
     sets = {"a third of anomaly": (["anomaly"], 10), "events and dtfit": (["events", "dtfit"], 2)}

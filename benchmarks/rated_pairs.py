@@ -1,7 +1,9 @@
 """A million rated word pairs, as whole commands. Only ours gives an interval and stores a result."""
 
+import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -38,6 +40,7 @@ def input_files(scratch: Path, pairs: int) -> tuple[Path, Path]:
 
 def _ours(scratch: Path, pairs: int) -> Callable[[], Callable[[], float]]:
     def command(vectors: Path, ratings: Path) -> Callable[[], float]:
+        os.environ["COMPBENCH_CACHE"] = tempfile.mkdtemp(dir=scratch)
         flags = [f"--vectors={vectors}", f"--task={ratings}"]
         subprocess.run([*COMPBENCH, "eval", "--model=additive", *flags], check=True, capture_output=True)
         return lambda: compbench.evaluate("additive", str(ratings), str(vectors)).score[0]
@@ -63,4 +66,5 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
         ours=partial(_ours, inputs.scratch, PAIRS),
         peer=partial(_peer, inputs.scratch, PAIRS),
         agree=_agree,
+        repeats=3,
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
@@ -13,15 +12,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from compbench.binary_tree import binary_tree
-from compbench.errors import CompbenchError, CompbenchWarning, Uncovered
+from compbench.errors import CompbenchError, Uncovered, warn
 from compbench.evidence import Evidence, Need
 from compbench.options import Configurable
 from compbench.phrase import Expression, Phrase, Relation, Sentence, Word
-from compbench.support.numbering import numbered
+from compbench.support.numbering import numbered, renumbered
 from compbench.vectors.geometry import Vector, cosines
 
 Pair = tuple[Expression, Expression]
-_VECTORS_AT_ONCE = 50_000
+_VECTORS_AT_ONCE = 40_000
 
 
 class Can(Flag):
@@ -158,17 +157,11 @@ class Composer:
         values, places = np.empty(len(pairs)), places.reshape(len(pairs), 2)
         step = _VECTORS_AT_ONCE // 2 if len(expressions) > _VECTORS_AT_ONCE else max(1, len(pairs))
         for start in range(0, len(pairs), step):
-            block = places[start : start + step]
-            is_used = np.bincount(block.ravel(), minlength=len(expressions)) > 0
-            used = [expressions[place] for place in np.flatnonzero(is_used).tolist()]
+            used, rows = renumbered(expressions, places[start : start + step])
             vectors = np.asarray(self.vectors(used))
             if vectors.ndim != 2 or len(vectors) != len(used):
-                raise ValueError(
-                    f"vectors must give a row for each expression, not the shape {vectors.shape}"
-                )
-            vectors = np.ascontiguousarray(vectors, np.promote_types(vectors.dtype, np.float32))
-            rows = np.cumsum(is_used) - 1
-            values[start : start + step] = cosines(vectors, vectors, rows[block[:, 0]], rows[block[:, 1]])
+                raise ValueError(f"there must be a vector for each expression, not shape {vectors.shape}")
+            values[start : start + step] = cosines(vectors, vectors, rows[:, 0], rows[:, 1])
         return values
 
     def plausibilities(self, phrases: Sequence[Phrase]) -> np.ndarray | None:
@@ -214,7 +207,7 @@ class Pointwise(Composer):
             if not np.allclose(vector, self.function(argument, functor), equal_nan=True):
                 message = "untyped phrases take their first word as the functor; if it is not, add :type="
                 message += " (for sentences, :parser=)"
-                warnings.warn(message, CompbenchWarning, stacklevel=2)
+                warn(message)
         return vector
 
 

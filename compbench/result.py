@@ -28,7 +28,8 @@ NO_VECTORS = "none"
 RATERS = "raters' agreement"
 #: Below this share of covered items, a score says more about the vocabulary than about the model.
 LOW_COVERAGE = 0.8
-_NOT_PREDICTIONS = ("text", "gold", "covered", "backed_off", "part")
+#: The columns of `items` that are not a task's own.
+NOT_PREDICTIONS = ("text", "gold", "covered", "backed_off", "part")
 _BUILT_IN_AT_FORMAT_1 = {
     *("additive", "multiplicative", "head-only", "holistic", "regression", "disamb-reg", "tbsg", "disamb"),
     *("weighted-additive", "dilation", "full-additive", "plf", "relational", "kronecker", "copy-subject"),
@@ -155,7 +156,7 @@ class Result:
     @property
     def predictions(self) -> dict[str, np.ndarray]:
         """The task's own columns of `items`, with NaN where a value is missing."""
-        own = (name for name in self.items if name not in _NOT_PREDICTIONS)
+        own = (name for name in self.items if name not in NOT_PREDICTIONS)
         return {name: np.array(self.items[name], float) for name in own}
 
     @property

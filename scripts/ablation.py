@@ -6,17 +6,14 @@ from collections.abc import Sequence
 from compbench import Result, Task
 from compbench.leaderboard import read_board
 from compbench.leaderboard.rankings import Ranking
-from compbench.leaderboard.tables import spell_interval, spell_number, spell_p
-from compbench.running.bench import Bench
-from compbench.running.planning import PlannedRow
-from compbench.running.runner import Runner
-from compbench.scoring.paired import ALPHA, Difference
+from compbench.leaderboard.tables import spell_estimate, spell_number
+from compbench.scoring.paired import ALPHA
 from compbench_tasks.suites import SUITES
 from scripts.blocks import ROOT, fill, table
 from scripts.derived_sets import OBJECTS, REVERSED, SAME_SENSE, WITH_SWAPS
+from scripts.runs import Runs, scored, spelled
 
 #: A model and its space.
-System = tuple[str, str]
 FLAGSHIP = ("flagship", "blend")
 RIVALS = {"`additive` on `skipgram`": ("additive", "skipgram"), "MiniLM": ("transformer", "none")}
 SIMILARITY_SETS = ("sick", WITH_SWAPS, "semcor-landmarks", SAME_SENSE, "bird", "relpron-dev", "heiplas-dev")
@@ -32,14 +29,6 @@ SIMILARITY_PARTS = {
 }
 PLAUSIBILITY_SETS = ("sp10k-amod", "sp10k-dobj", "sp10k-nsubj", "pep3k-dev", "20q-dev", REVERSED, OBJECTS)
 PLAUSIBILITY_PARTS = {name: f"{name}=0" for name in ("selection", "habit", "partners", "coherence")}
-
-
-def run(bench: Bench, system: System, task: str | Task, holdout: str = "phrases") -> Result:
-    """One row. The script stops if it is skipped or fails."""
-    result = Runner(bench).result(PlannedRow(*system, task, holdout=holdout))
-    if result.reason:
-        sys.exit(f"{system[0]} on {result.task}: {result.reason}")
-    return result
 
 
 def lead(first: Sequence[Result], second: Sequence[Result], name: str) -> tuple[Ranking, int, int]:
@@ -62,24 +51,23 @@ def change(base: Result, variant: Result) -> str:
     return f"{difference.value:+.3f}" + ("\\*" if difference.p is not None and difference.p < ALPHA else "")
 
 
-def ablation(bench: Bench, tasks: Sequence[str | Task], parts: dict[str, str]) -> str:
+def ablation(run: Runs, tasks: Sequence[str | Task], parts: dict[str, str]) -> str:
     """The flagship's score on each development set, and the change from taking each part away."""
     variants = {
         f"without {name} (`{option}`)": (f"flagship:{option}", "blend") for name, option in parts.items()
     }
     variants["on `skipgram`"] = ("flagship", "skipgram")
-    bases = [run(bench, FLAGSHIP, task) for task in tasks]
+    bases = [run(task, *FLAGSHIP) for task in tasks]
     rows = [["`flagship`", *(spell_number(base.score.value) for base in bases)]]
     for name, system in variants.items():
-        rows.append([name, *map(change, bases, (run(bench, system, task) for task in tasks))])
+        rows.append([name, *map(change, bases, (run(task, *system) for task in tasks))])
     return table(["Variant", *(f"`{base.task.partition(':')[0]}`" for base in bases)], rows)
 
 
-def familiarity(bench: Bench) -> str:
+def familiarity(run: Runs) -> str:
     """A pair's own count can matter only if nothing is held out."""
     base, variant = (
-        run(bench, (model, "blend"), "semcor-landmarks", "none")
-        for model in ("flagship", "flagship:familiarity=0")
+        run("semcor-landmarks", model, "blend", "none") for model in ("flagship", "flagship:familiarity=0")
     )
     return (
         f"With `--holdout none`, `semcor-landmarks` scores {spell_number(base.score.value)}, "
@@ -87,19 +75,12 @@ def familiarity(bench: Bench) -> str:
     )
 
 
-def spell_lead(difference: Difference) -> str:
-    """A difference with its interval and p."""
-    return (
-        f"{difference.value:+.3f} {spell_interval(difference.low, difference.high)}, {spell_p(difference.p)}"
-    )
-
-
-def scores(bench: Bench) -> str:
+def scores(run: Runs) -> str:
     """The flagship's score on the two suites of composition and their tasks, and its lead over each rival."""
     rows = []
     for suite in (suite for suite in SUITES if suite.name in ("phrases", "sentences")):
         ours, *rivals = (
-            [run(bench, system, task) for task in suite.tasks] for system in (FLAGSHIP, *RIVALS.values())
+            [run(task, *system) for task in suite.tasks] for system in (FLAGSHIP, *RIVALS.values())
         )
         for name in (suite.name, *suite.tasks):
             leads = [lead(ours, rival, name) for rival in rivals]
@@ -107,14 +88,17 @@ def scores(bench: Bench) -> str:
             rows.append(
                 [
                     f"**`{name}`**" if name == suite.name else f"`{name}`",
-                    f"{spell_number(score.value)} {spell_interval(score.low, score.high)}",
-                    *(spell_lead(ranking.tests.pair(first, second)) for ranking, first, second in leads),
+                    spell_estimate(score),
+                    *(
+                        ", ".join(spelled(ranking.tests.pair(first, second)))
+                        for ranking, first, second in leads
+                    ),
                 ]
             )
     return table(["Task", "`flagship`", *(f"Lead over {name}, p" for name in RIVALS)], rows)
 
 
-def details(bench: Bench) -> str:
+def details(run: Runs) -> str:
     """The metrics that published scores use, where they are not our headline or hold-out."""
     rows = []
     for task, metric, holdout in (
@@ -123,21 +107,20 @@ def details(bench: Bench) -> str:
         ("gs2011", "spearman", "phrases"),
         ("gs2011", "spearman", "none"),
     ):
-        score = run(bench, FLAGSHIP, task, holdout).metrics[metric]
-        spelled = f"{spell_number(score.value)} {spell_interval(score.low, score.high)}"
-        rows.append([f"`{task}`", f"`{metric}`", f"`{holdout}`", spelled])
+        score = scored(run(task, *FLAGSHIP, holdout), metric)
+        rows.append([f"`{task}`", f"`{metric}`", f"`{holdout}`", score])
     return table(["Task", "Metric", "`--holdout`", "`flagship`"], rows)
 
 
 TABLES = {
-    "similarity": lambda bench: ablation(bench, SIMILARITY_SETS, SIMILARITY_PARTS),
+    "similarity": lambda run: ablation(run, SIMILARITY_SETS, SIMILARITY_PARTS),
     "familiarity": familiarity,
-    "plausibility": lambda bench: ablation(bench, PLAUSIBILITY_SETS, PLAUSIBILITY_PARTS),
+    "plausibility": lambda run: ablation(run, PLAUSIBILITY_SETS, PLAUSIBILITY_PARTS),
     "scores": scores,
     "details": details,
 }
 
 if __name__ == "__main__":
-    full_build = Bench(sys.argv[1])
+    full_build = Runs(sys.argv[1])
     for wanted in sys.argv[2:] or TABLES:
         fill(ROOT / "docs" / "flagship.md", {wanted: TABLES[wanted](full_build)})

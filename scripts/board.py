@@ -17,6 +17,8 @@ from scripts.blocks import ROOT
 #: Models that train for each functor leave out the large development sets.
 TESTS = "phrases,sentences,men,verb-sense,semcor-senses,bird,reddy2011"
 SUITES = "phrases,sentences"
+#: For the models that draw random numbers.
+SEEDS = (0, 1, 2)
 
 
 class BoardEntry(NamedTuple):
@@ -32,7 +34,7 @@ FULL_ROWS = [
     BoardEntry("additive,multiplicative,head-only", "lmi,skipgram", "all"),
     BoardEntry("additive", "blend", "all"),
     BoardEntry("flagship,regression,plf,weighted-additive,dilation,full-additive,holistic", None, "all"),
-    BoardEntry("tbsg,disamb-reg,disamb", None, TESTS),
+    BoardEntry("tbsg,disamb-reg,disamb", None, TESTS, SEEDS),
     BoardEntry("relational,kronecker,copy-subject,copy-object,frobenius", None, "gs2011,ks2013,ks2014"),
     BoardEntry("additive", "transformer", f"{SUITES},words"),
     BoardEntry("transformer,transformer:model=intfloat/e5-small-v2", None, SUITES),
@@ -44,7 +46,8 @@ FULL_ROWS = [
 STARTER_ROWS = [
     BoardEntry("additive,multiplicative", "lmi,skipgram", SUITES),
     BoardEntry("flagship", None, SUITES),
-    BoardEntry("regression,disamb-reg,tbsg", None, "phrases"),
+    BoardEntry("regression", None, "phrases"),
+    BoardEntry("disamb-reg,tbsg", None, "phrases", SEEDS),
 ]
 #: Short names for the plot. The tables keep the SPECs, so that a reader can run a row again.
 NAMES = {

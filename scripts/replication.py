@@ -8,16 +8,14 @@ import sys
 import numpy as np
 import pandas as pd
 
-from compbench import ADJ, Corpus, Result, Word
+from compbench import ADJ, Corpus, Word
 from compbench.leaderboard import read_board
 from compbench.leaderboard.rows import Row
-from compbench.leaderboard.tables import spell_interval, spell_number, spell_p
-from compbench.running.bench import Bench
-from compbench.running.planning import PlannedRow
-from compbench.running.runner import Runner
+from compbench.leaderboard.tables import spell_number
 from compbench.scoring.paired import ALPHA, Difference, compare_all, paired_test
 from compbench_tasks.suites import SUITES
 from scripts.blocks import ROOT, fill, table
+from scripts.runs import Runs, gain, scored, spelled
 
 SKIPGRAM_300 = "skipgram:dim=300"
 PAPER_REGRESSION, PAPER_DISAMBIGUATED = "regression:prior=zero", "disamb-reg:prior=zero"
@@ -39,51 +37,14 @@ CLAIM_HEADINGS = ["Claim", "Difference", "p", "Verdict"]
 RANKING = ("accuracy", "mrr", "cosine")
 
 
-def scored(result: Result, metric: str = "") -> str:
-    """The headline, or another metric, with its interval."""
-    score = result.metrics[metric or result.headline]
-    return f"{spell_number(score.value)} {spell_interval(score.low, score.high)}"
-
-
-def gain(first: Result, second: Result, metric: str = "") -> Difference:
-    """The paired test of the first result's score minus the second's."""
-    metric = metric or first.headline
-    difference = first.metrics[metric].value - second.metrics[metric].value
-    return paired_test(difference, first.replicates_of(metric), second.replicates_of(metric), first.groups)
-
-
-def spelled(difference: Difference) -> list[str]:
-    """Two cells: the difference with its interval, and p."""
-    value, low, high, p = difference
-    if p is None:
-        return [f"{value:+.3f}", "too few to test"]
-    return [f"{value:+.3f} {spell_interval(low, high)}", spell_p(p)]
-
-
-class Runs:
-    """Call it for the result of one row on this corpus. A row with no score ends the program."""
-
-    def __init__(self, corpus: str) -> None:
-        self.bench = Bench(corpus)
-
-    def __call__(self, task: str, model: str, vectors: str = "", holdout: str = "phrases") -> Result:
-        result = Runner(self.bench).result(
-            PlannedRow(model, vectors or self.bench.model(model).space, task, holdout=holdout)
-        )
-        if result.reason:
-            sys.exit(f"{model} on {task}: {result.reason}")
-        return result
-
-    def beside(self, task: str, rows: list[tuple[str, ...]]) -> str:
-        """A row is the paper's name and score, our model, and any other space and hold-out."""
-        lines = []
-        for name, published, *ours in rows:
-            result = self(task, *ours)
-            holdout = "" if result.holdout == "phrases" else f", `--holdout {result.holdout}`"
-            lines.append(
-                [name, published, f"`{result.model}` on `{result.vectors}`{holdout}", scored(result)]
-            )
-        return table(["Paper's row", "Paper", "Our row", "Ours"], lines)
+def beside(run: Runs, task: str, rows: list[tuple[str, ...]]) -> str:
+    """A row is the paper's name and score, our model, and any other space and hold-out."""
+    lines = []
+    for name, published, *ours in rows:
+        result = run(task, *ours)
+        holdout = "" if result.holdout == "phrases" else f", `--holdout {result.holdout}`"
+        lines.append([name, published, f"`{result.model}` on `{result.vectors}`{holdout}", scored(result)])
+    return table(["Paper's row", "Paper", "Our row", "Ours"], lines)
 
 
 def kartsaklis(run: Runs) -> dict[str, str]:
@@ -114,7 +75,8 @@ def kartsaklis(run: Runs) -> dict[str, str]:
         "all verbs": table(["Model", *RANKING], overall),
         "thresholds": gain_by_threshold(run),
         "thresholds with no back-off": gain_by_threshold(run, NO_BACK_OFF),
-        "ml2010-vo": run.beside(
+        "ml2010-vo": beside(
+            run,
             "ml2010-vo",
             [
                 ("Verbs only", "0.331", "head-only"),
@@ -185,10 +147,13 @@ def maillard(run: Runs) -> dict[str, str]:
         for name, model, cosine, density in published
     ]
     return {
-        "men-nouns": run.beside(
-            "men-nouns", [("SKIPGRAM-300", "0.776", "additive", SKIPGRAM_300), ("TBSG-100", "0.769", "tbsg")]
+        "men-nouns": beside(
+            run,
+            "men-nouns",
+            [("SKIPGRAM-300", "0.776", "additive", SKIPGRAM_300), ("TBSG-100", "0.769", "tbsg")],
         ),
-        "men-adjectives": run.beside(
+        "men-adjectives": beside(
+            run,
             "men-adjectives",
             [
                 ("TBSG-100x100", "0.645", PAPER_TBSG),
@@ -197,7 +162,8 @@ def maillard(run: Runs) -> dict[str, str]:
                 ("Cosine of matrices", "no correlation", f"{PAPER_TBSG}:similarity=cosine"),
             ],
         ),
-        "ml2010-an": run.beside(
+        "ml2010-an": beside(
+            run,
             "ml2010-an",
             [
                 ("TBSG-100", "0.50", PAPER_TBSG, "", "none"),

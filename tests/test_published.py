@@ -1,8 +1,6 @@
 """What the repository publishes: the board, and the starter corpus."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -11,16 +9,17 @@ from compbench.corpus.folder import STARTER, TABLES, describe_statistics
 from compbench.running.thinning import row_name
 from compbench.vectors.stored import content_id
 from locations import REAL_DATA, ROOT, needs_data
+from scripts.board import pages
+from scripts.starter import agrees, default_rows
 
 RESULTS = ROOT / "leaderboard" / "results"
 
 
 def test_the_board_matches_its_results():
-    # In a process of its own, since tests/leaderboard has the same name.
-    stale = "from scripts.board import pages; print(*(p for p, text in pages().items()"
-    stale += " if p.read_text('utf-8').splitlines() != text.splitlines()))"
-    found = subprocess.check_output([sys.executable, "-c", stale], cwd=ROOT, text=True)
-    assert not found.strip(), "run python -m scripts.board"
+    stale = [
+        path for path, text in pages().items() if path.read_text("utf-8").splitlines() != text.splitlines()
+    ]
+    assert not stale, "run python -m scripts.board"
 
 
 def test_committed_results_are_small_and_hold_nothing_from_the_data_sets():
@@ -45,18 +44,10 @@ def test_the_starter_is_whole_small_and_holds_no_text():
 @needs_data
 def test_every_default_row_of_the_starter_lies_within_the_full_builds_interval(monkeypatch):
     monkeypatch.setenv("COMPBENCH_DATA", str(REAL_DATA))
-    manifest, published = compbench.Corpus().manifest, map(compbench.Result.read, RESULTS.rglob("*.json"))
-    source = manifest["options"]["shrunk_from"]
-    full = {row_name(result): result.score for result in published if result.provenance.corpus.data == source}
-    results = compbench.evaluate().result
-    assert list(map(row_name, results)) == manifest["checked_rows"], "run python -m scripts.starter"
-    for result in results:
-        score, name = full[row_name(result)], row_name(result)
-        assert result.status == "ok" and not result.thinned, name
-        if score.value is None:
-            assert result.score.value is None, name
-        else:
-            assert score.low <= result.score.value <= score.high, name
+    rows = default_rows(STARTER)
+    checked = compbench.Corpus().manifest["checked_rows"]
+    assert [row_name(result) for result, _ in rows] == checked, "run python -m scripts.starter"
+    assert [row_name(result) for result, full in rows if result.thinned or not agrees(result, full)] == []
 
 
 @needs_data

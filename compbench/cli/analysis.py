@@ -1,7 +1,6 @@
 """`errors` and `plot`: what is done with stored results after the scores are in."""
 
 import json
-import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from typer import Argument, Option, echo
 
 from compbench.cli import options
 from compbench.cli.leaderboard import Metric
-from compbench.errors import CompbenchWarning
+from compbench.errors import warn
 
 Results = Annotated[list[Path], Argument(metavar="RESULTS...", help="Result files, or folders of them.")]
 
@@ -88,4 +87,4 @@ def plot(
     rankings = choice.rankings(overall)
     draw_figure(choice, rankings, option, width, out)
     for caveat in dict.fromkeys(caveat for ranking in rankings for caveat in ranking.caveats):
-        warnings.warn(caveat, CompbenchWarning, stacklevel=2)
+        warn(caveat)

@@ -10,15 +10,15 @@ from compbench.errors import CompbenchError
 from compbench.leaderboard.rankings import Ranking, Standing
 from compbench.leaderboard.rows import Row
 from compbench.leaderboard.suites import SuiteRanking, SuiteRow
-from compbench.leaderboard.tables import spell_interval, spell_number, spell_p
+from compbench.leaderboard.tables import shortened, spell_interval, spell_number, spell_p
 from compbench.leaderboard.terminal import table_lines, wrapped
+from compbench.result import NOT_PREDICTIONS
 from compbench.scoring.paired import ALPHA, Difference
 
 MOST_ROWS = 50
 #: With more rows than this, the items of all their pairs would bury the tests.
 MOST_ROWS_WITH_ITEMS = 3
 _ITEMS_SHOWN = 5
-_CORE_COLUMNS = ("text", "gold", "covered", "backed_off", "part")
 
 
 class Disagreement(NamedTuple):
@@ -72,7 +72,9 @@ class Comparison(NamedTuple):
             headings = ["Higher", "Lower", "Difference", "95% interval", "p", "p (Holm)"]
             tables.append((headings, range(2, 6), tests))
         for first, second, _, _, items in self.pairs:
-            if cells := [[item.text, *("-" if x is None else f"{x:g}" for x in item[2:])] for item in items]:
+            if cells := [
+                [shortened(item.text), *("-" if x is None else f"{x:g}" for x in item[2:])] for item in items
+            ]:
                 headings = [f"Differ most ({items[0].measure})", "Gold", names[first], names[second]]
                 tables.append((headings, range(1, 2), cells))
         for table in tables:
@@ -118,7 +120,7 @@ def _disagreements(first: Row, second: Row) -> list[Disagreement]:
     from scipy.stats import rankdata
 
     items = first.runs[0].items
-    column = next((name for name in items if name not in _CORE_COLUMNS), None)
+    column = next((name for name in items if name not in NOT_PREDICTIONS), None)
     if column is None or not all(
         column in run.items and run.items["text"] == items["text"] for run in first.runs + second.runs
     ):

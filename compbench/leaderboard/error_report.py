@@ -7,9 +7,8 @@ from typing import Any
 from compbench.errors import CompbenchError
 from compbench.leaderboard.error_analysis import ErrorAnalysis, SliceScore
 from compbench.leaderboard.slices import columns_of, find_column
-from compbench.leaderboard.tables import spell_interval, spell_number, spell_p
+from compbench.leaderboard.tables import shortened, spell_estimate, spell_number, spell_p
 from compbench.leaderboard.terminal import table_lines, wrapped
-from compbench.result import Score
 from compbench.scoring.bootstrap import FEWEST_GROUPS
 from compbench.scoring.paired import ALPHA, Difference, compare_all
 
@@ -72,10 +71,10 @@ def as_lines(analysis: ErrorAnalysis, wanted: Sequence[str], top: int) -> Iterat
     heading = [f"{ranking.title}: {ranking.conditions.headline}", *ranking.caveats]
     for side, row in (("Mine", analysis.model), ("Baseline", analysis.against)):
         notes = "".join(f"; {note}" for note in row.notes)
-        name = row.name.spell(len(ranking.corpora) > 1).removesuffix(", none")
-        heading.append(f"{side}: {name}: {_spell(row.score)}{notes}")
+        name = row.name.spell(len(ranking.corpora) > 1)
+        heading.append(f"{side}: {name}: {spell_estimate(row.score)}{notes}")
     if difference := _overall(analysis):
-        heading.append(f"Mine minus baseline: {_spell(difference)}, p = {spell_p(difference.p)}")
+        heading.append(f"Mine minus baseline: {spell_estimate(difference)}, p = {spell_p(difference.p)}")
     for text in heading:
         yield from wrapped(text)
     for by in wanted:
@@ -88,7 +87,7 @@ def as_lines(analysis: ErrorAnalysis, wanted: Sequence[str], top: int) -> Iterat
 def _breakdown(analysis: ErrorAnalysis, column: str) -> Iterator[str]:
     scores = analysis.breakdown(column)
     yield from wrapped(f"By {column}" + (f" ({_MEANINGS[column]}):" if column in _MEANINGS else ":"))
-    cells = [[s.name, str(s.items), *map(_spell, (s.model, s.against, s.difference))] for s in scores]
+    cells = [[s.name, str(s.items), *map(spell_estimate, (s.model, s.against, s.difference))] for s in scores]
     for row, score in zip(cells, scores, strict=True):
         row[-1] += "*" if score.p_holm is not None and score.p_holm < ALPHA else " "
     yield from table_lines(["", "Items", "Mine", "Baseline", "Difference "], range(1, 5), cells)
@@ -110,7 +109,7 @@ def _items(analysis: ErrorAnalysis, top: int) -> Iterator[str]:
     # Where the metric is a mean, the gold is a constant or the number of an answer.
     has_gold = analysis.model.runs[0].formula.get("kind") != "mean"
     cells = [
-        [_shortened(item["text"]), *([f"{item['gold']:.3g}"] if has_gold else [])]
+        [shortened(item["text"]), *([f"{item['gold']:.3g}"] if has_gold else [])]
         + [_spell_loss(item[side]) for side in ("model", "against")]
         for item in analysis.worst_items(top)
     ]
@@ -119,18 +118,6 @@ def _items(analysis: ErrorAnalysis, top: int) -> Iterator[str]:
         yield from table_lines(headings, range(1, 4), cells)
 
 
-def _shortened(text: str) -> str:
-    """A long item with many choices shows only what they are matched with."""
-    sides = text.split(" | ")
-    return text if len(sides) <= 3 or len(text) <= 120 else f"{sides[0]} | {len(sides) - 1} more"
-
-
 def _spell_loss(side: dict[str, Any]) -> str:
     mark = "uncovered " if not side["covered"] else "backed off " if side["backed_off"] else ""
     return mark + spell_number(side["loss"])
-
-
-def _spell(score: Score | Difference | None) -> str:
-    if score is None or score.low is None:
-        return spell_number(score.value if score else None)
-    return f"{spell_number(score.value)} {spell_interval(score.low, score.high)}"

@@ -16,9 +16,9 @@ from compbench.errors import CompbenchError
 from compbench.leaderboard.curves import Series, series_of
 from compbench.leaderboard.escaping import one_line
 from compbench.leaderboard.figure_files import write_figure
-from compbench.leaderboard.paper import Choice, full_title, marks_of, metric_name, row_names
+from compbench.leaderboard.paper import Choice, full_title, metric_name, row_names
 from compbench.leaderboard.rankings import Ranking
-from compbench.leaderboard.rows import Row
+from compbench.leaderboard.rows import Row, marks_of
 
 MOST_PANELS, MOST_ROWS = 8, 40
 _STYLE = {

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from compbench.errors import CompbenchError
 from compbench.leaderboard.escaping import escape_latex
-from compbench.leaderboard.paper import full_title, marks_of, metric_name, row_names
+from compbench.leaderboard.paper import full_title, metric_name, row_names
 from compbench.leaderboard.rankings import Ranking, Standing
+from compbench.leaderboard.rows import LOW_COVERAGE_MARK, marks_of
 from compbench.leaderboard.suites import SuiteRanking
 from compbench.leaderboard.tables import spell_number
 from compbench.scoring.paired import ALPHA
@@ -23,7 +24,7 @@ _MARKS = {
     "oracle": ("o", "Reads the test phrases, and is not ranked."),
     "supervised": ("s", "Reads labels, and is not ranked."),
     "thinned": ("t", "Rests on a shrunk corpus's samples."),
-    "low coverage": ("c", "Covers under 80% of a task's items."),
+    LOW_COVERAGE_MARK: ("c", "Covers under 80% of a task's items."),
 }
 #: LaTeX's default font encoding stops at these.
 _ONLY_IN_T1 = "ðÐþÞąĄęĘįĮǫǪųŲŋŊđĐ«»\u2039\u203a„\u201a"
@@ -72,7 +73,7 @@ def _tabular(rankings: Sequence[Ranking], names: dict, spread: bool, is_stacked:
         if not (present := [cell.row for cell in cells if cell]):
             continue
         # Low coverage belongs to one score, and the other marks to the whole row.
-        marks = _superscript([_MARKS[mark][0] for mark in marks_of(present) if mark != "low coverage"])
+        marks = _superscript([_MARKS[mark][0] for mark in marks_of(present) if mark != LOW_COVERAGE_MARK])
         shown = (r"\raggedright " if is_long else "") + _text(text) + marks
         scores, margins = [_score(cell) for cell in cells], [_margin(cell, spread) for cell in cells]
         if is_stacked and not spread:
@@ -117,7 +118,7 @@ def _score(standing: Standing | None) -> str:
         return "--"
     number = _number(standing.row.score.value)
     marks = [r"\dagger"] if _is_close(standing) else []
-    marks += [_MARKS["low coverage"][0]] if standing.row.has("has_low_coverage") else []
+    marks += [_MARKS[LOW_COVERAGE_MARK][0]] if standing.row.has("has_low_coverage") else []
     return (rf"\textbf{{{number}}}" if standing.rank == 1 else number) + _superscript(marks)
 
 

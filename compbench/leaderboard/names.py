@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from compbench.result import Origin, Result
+from compbench.result import NO_VECTORS, Origin, Result
 from compbench.support.files import value_hash
 
 
@@ -18,8 +18,9 @@ class RowName(NamedTuple):
     corpus: str
 
     def spell(self, with_corpus: bool) -> str:
-        """The name on one line."""
-        return ", ".join(filter(None, self if with_corpus else self[:2]))
+        """The name on one line. A model that reads no vectors has no space in it."""
+        space = "" if self.space == NO_VECTORS else self.space
+        return ", ".join(filter(None, (self.model, space, self.corpus if with_corpus else "")))
 
 
 def name_rows(results: Sequence[Result]) -> list[RowName]:

@@ -10,7 +10,6 @@ from compbench.leaderboard.display_names import DisplayNames
 from compbench.leaderboard.names import RowName
 from compbench.leaderboard.rankings import Ranking
 from compbench.leaderboard.reading import by_metric, read_results
-from compbench.leaderboard.rows import Row
 from compbench.leaderboard.selection import select
 from compbench.leaderboard.suites import SuiteRanking
 from compbench.registry.specs import split_specs
@@ -23,9 +22,6 @@ _METRICS = {
     "spearman_raters": "Spearman's \N{GREEK SMALL LETTER RHO} by rating",
     "pearson": "Pearson's r",
     **{name: name.upper() for name in ("auc", "map", "mrr", "f1")},
-}
-_MARKS = {flag: flag for flag in ("pretrained", "oracle", "supervised", "thinned")} | {
-    "has_low_coverage": "low coverage"
 }
 
 
@@ -102,17 +98,11 @@ def full_title(ranking: Ranking) -> str:
     return ", ".join([title, *(rule.removeprefix("--") for rule in departures)])
 
 
-def marks_of(rows: Sequence[Row]) -> list[str]:
-    """What must be said wherever these rows are shown."""
-    return [mark for flag, mark in _MARKS.items() if any(row.has(flag) for row in rows)]
-
-
 def short_names(names: Sequence[RowName]) -> dict[RowName, str]:
     """Each row's model, with its space and corpus only where the rows have more than one."""
     has_spaces = len({name.space for name in names} - {NO_VECTORS}) > 1
     has_corpora = len({name.corpus for name in names} - {""}) > 1
-    shown = (name if has_spaces and name.space != NO_VECTORS else name._replace(space="") for name in names)
-    return {name: own.spell(has_corpora) for name, own in zip(names, shown, strict=True)}
+    return {name: (name if has_spaces else name._replace(space="")).spell(has_corpora) for name in names}
 
 
 def row_names(rankings: Sequence[Ranking]) -> dict[RowName, str]:

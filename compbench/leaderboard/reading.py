@@ -6,6 +6,7 @@ from pathlib import Path
 
 from compbench.errors import CompbenchError
 from compbench.leaderboard.identity import TaskFacts, identify_tasks
+from compbench.leaderboard.tables import is_p_value
 from compbench.registry.specs import refuse_unknown, split_specs
 from compbench.result import OK, Result, Score
 from compbench.task import Suite
@@ -40,7 +41,7 @@ def by_metric(results: list[Result], metric: str) -> list[Result]:
     tasks = {result.task for result in results if metric in result.metrics}
     if not tasks:
         raise refuse_unknown("metric", metric, {name for result in results for name in result.metrics})
-    if metric == "p" or metric.endswith("_p"):
+    if is_p_value(metric):
         raise CompbenchError(f"{metric} is a p-value, and rows are ranked from the highest score down")
     return [_with_headline(result, metric) for result in results if result.task in tasks]
 

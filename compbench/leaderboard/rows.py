@@ -1,6 +1,6 @@
 """One model, space and corpus on one task: its runs with several seeds, merged."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, stdev
@@ -11,6 +11,11 @@ from compbench.leaderboard.names import RowName
 from compbench.result import Result, Score
 from compbench.scoring.bootstrap import FEWEST_GROUPS, interval
 from compbench.scoring.paired import Resampled
+
+LOW_COVERAGE_MARK = "low coverage"
+#: The mark for each flag of a result.
+_MARKS = {flag: flag for flag in ("pretrained", "oracle", "supervised", "thinned")}
+_MARKS["has_low_coverage"] = LOW_COVERAGE_MARK
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +92,16 @@ class Row:
     @property
     def notes(self) -> list[str]:
         """What a reader must know about its score."""
-        notes = [flag for flag in ("pretrained", "oracle", "supervised", "thinned") if self.has(flag)]
-        if self.has("has_low_coverage"):
-            notes.append("low coverage")
-        notes += sorted({f"swept on {run.selection.get('task')}" for run in self.runs if run.selection})
+        notes = marks_of([self]) + sorted(
+            {f"swept on {run.selection.get('task')}" for run in self.runs if run.selection}
+        )
         if self.score.value is None:
             notes.append(f"undefined: {self.score.reason}".removesuffix(": "))
         if len({run.seed for run in self.runs}) < len(self.runs):
             notes.append("runs with one seed differ")
         return notes
+
+
+def marks_of(rows: Sequence[Row]) -> list[str]:
+    """What must be said wherever these rows are shown."""
+    return [mark for flag, mark in _MARKS.items() if any(row.has(flag) for row in rows)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from compbench.leaderboard.board import Board
 from compbench.leaderboard.rankings import Ranking
-from compbench.leaderboard.rows import Row
+from compbench.leaderboard.rows import LOW_COVERAGE_MARK, Row, marks_of
 from compbench.leaderboard.suites import SuiteRanking, SuiteRow
 from compbench.leaderboard.tables import (
     Cell,
@@ -18,7 +18,7 @@ from compbench.leaderboard.tables import (
     speller,
     texts,
 )
-from compbench.result import NO_VECTORS, RATERS
+from compbench.result import RATERS
 
 LEGEND = (
     "A row's possible ranks are those that the paired tests leave open (p below 0.05, after Holm's "
@@ -58,9 +58,8 @@ def introduction(board: Board) -> list[str]:
 def row_label(ranking: Ranking, row: Row) -> str:
     """A row's name in a plot, with the marks that must go wherever it is shown."""
     is_space = isinstance(ranking, SuiteRanking) and ranking.suite.ranks_spaces
-    parts = row.name._replace(model="") if is_space else row.name
-    name = (parts._replace(space="") if parts.space == NO_VECTORS else parts).spell(len(ranking.corpora) > 1)
-    marks = ", ".join(flag for flag in ("pretrained", "oracle", "supervised", "thinned") if row.has(flag))
+    name = (row.name._replace(model="") if is_space else row.name).spell(len(ranking.corpora) > 1)
+    marks = ", ".join(mark for mark in marks_of([row]) if mark != LOW_COVERAGE_MARK)
     return f"{name} ({marks})" if marks else name
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from compbench.item import SEPARATOR
 from compbench.result import Score
+from compbench.scoring.paired import Difference
 
 
 class Cell(NamedTuple):
@@ -67,9 +69,27 @@ def spell_interval(low: float | None, high: float | None) -> str:
     return "-" if low is None or high is None else f"[{spell_number(low)}, {spell_number(high)}]"
 
 
+def spell_estimate(estimate: Score | Difference | None) -> str:
+    """A value, followed by its interval if it has one."""
+    if estimate is None or estimate.low is None:
+        return spell_number(estimate.value if estimate else None)
+    return f"{spell_number(estimate.value)} {spell_interval(estimate.low, estimate.high)}"
+
+
+def shortened(item: str) -> str:
+    """An item's text. A long one with many choices shows only what they are matched with."""
+    sides = item.split(SEPARATOR)
+    return item if len(sides) <= 3 or len(item) <= 120 else f"{sides[0]}{SEPARATOR}{len(sides) - 1} more"
+
+
+def is_p_value(metric: str) -> bool:
+    """Whether the metric's name says that it is one."""
+    return metric == "p" or metric.endswith("_p")
+
+
 def speller(metric: str) -> Callable[[float | None], str]:
     """The function that spells this metric's values."""
-    return spell_p if metric == "p" or metric.endswith("_p") else spell_number
+    return spell_p if is_p_value(metric) else spell_number
 
 
 def numbers(

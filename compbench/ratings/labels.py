@@ -35,6 +35,8 @@ def read_verb_senses(
     path: Path,
     flag: str = "--task verb-sense:file=",
     cells: dict[Expression, Cells] | None = None,
+    *,
+    quiet: bool = False,
     **options: str,
 ) -> dict[Phrase, str]:
     """The sense of each distinct verb-object phrase, in lower case. A sense keeps its first spelling.
@@ -42,6 +44,7 @@ def read_verb_senses(
     The options are the columns `verb`, `object` and `sense`, and `encoding`. Messages put `flag` before the
     path. Raises `CompbenchError` for a faulty or ambiguous file, or a phrase with two senses.
     `cells`, if given, is filled with each phrase's further cells, for `Item.cells`.
+    Unless `quiet`, it says what it read.
     """
     sheet = read_sheet(path, SheetKind(_SENSE_NAMES, 3), flag, options)
     sheet.choose_by_name(*_SENSE_NAMES)
@@ -58,7 +61,8 @@ def read_verb_senses(
         sense = spellings.setdefault(label.casefold(), label)
         if senses.setdefault(phrase, sense) != sense:
             raise sheet.error(f"'{phrase}' has two senses, {shown(senses[phrase])} and {shown(label)}", row)
-    sheet.tell(f"{len(senses):,} phrases", list(senses))
+    if not quiet:
+        sheet.tell(f"{len(senses):,} phrases", list(senses))
     if cells is not None:
         cells.update(sheet.cells_by(phrases).items())
     return senses

@@ -1,10 +1,9 @@
 """Which of a task's words the space lacks, or holds only in another form."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from compbench.errors import CompbenchWarning
+from compbench.errors import warn
 from compbench.evidence import Evidence
 from compbench.phrase import Expression, Sentence
 from compbench.result import Result
@@ -30,7 +29,7 @@ def with_lookups(result: Result, tested: Sequence[Expression], evidence: Evidenc
         message += f"its keys look like {', '.join(keys)}"
         if prefix := keys[0][: keys[0].rfind("/") + 1]:
             message += f". To put a prefix before each word, write it as in {result.vectors}:prefix={prefix}"
-        warnings.warn(message, CompbenchWarning, stacklevel=2)
+        warn(message)
     return replace(result, missing_words=missing, substitutes=dict(sorted(substitutes.items())))
 
 

@@ -1,6 +1,7 @@
 """Fitting a model for each episode of a task, and gathering its predictions."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -24,8 +25,8 @@ def fit(
     labels: Mapping[Phrase, str] | None = None,
 ) -> Composer:
     """Fit on what the model declares that it needs, less the tested phrases."""
-    tested = dict.fromkeys(tested)
-    wanted = tuple(tested | dict.fromkeys(candidates))
+    tested = tuple(tested)
+    wanted = tuple(dict.fromkeys(chain(tested, candidates)))
     stand_ins = find_stand_ins(model, evidence, wanted)
     _require_suitable(model, evidence, wanted, stand_ins)
     if stand_ins:

@@ -25,7 +25,6 @@ from compbench.support.files import file_hash, value_hash
 from compbench.task import Episode, Task
 
 _LONGEST_SETTING = 60
-_PIECES_AT_ONCE = 1 << 16
 
 
 def provenance(
@@ -98,15 +97,14 @@ def items_id(episodes: Sequence[tuple[Episode, ItemExpressions]]) -> str:
     """
     digest = xxhash.xxh3_128()
     for episode, expressions in episodes:
-        items = episode.items
-        cells = expressions.values(lambda expression: _spelled(expression) + "\t")
-        line_ends = np.array([f"{item.group}\n" if item.group != "" else "\n" for item in items], object)
-        pieces = np.insert(cells, expressions.offsets[1:], line_ends).tolist()
-        pieces += [f"{_spelled(candidate)}\n" for candidate in episode.candidates]
-        pieces += [f"{_spelled(phrase)}\t{sense}\n" for phrase, sense in episode.labels.items()]
-        pieces[-1] = pieces[-1].removesuffix("\n")
-        for start in range(0, len(pieces), _PIECES_AT_ONCE):
-            digest.update("".join(pieces[start : start + _PIECES_AT_ONCE]).encode("utf-8", "replace"))
+        items, pending = episode.items, ""
+        for rows, cells in expressions.blocks(lambda expression: _spelled(expression) + "\t"):
+            digest.update(pending.encode("utf-8", "replace"))
+            line_ends = np.array([f"{item.group}\n" for item in items[rows]], object)
+            pending = "".join(np.insert(cells, expressions.sizes[rows].cumsum(), line_ends).tolist())
+        pending += "".join(f"{_spelled(candidate)}\n" for candidate in episode.candidates)
+        pending += "".join(f"{_spelled(phrase)}\t{sense}\n" for phrase, sense in episode.labels.items())
+        digest.update(pending.removesuffix("\n").encode("utf-8", "replace"))
         numbers = [item.gold for item in items]
         if any(len(item.ratings) for item in items):
             numbers = [n for item in items for n in (item.gold, *item.ratings)]

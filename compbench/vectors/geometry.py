@@ -23,6 +23,10 @@ def cosines(first: np.ndarray, second: np.ndarray, left: np.ndarray, right: np.n
     def of_block(start: int) -> np.ndarray:
         return cosines_of_rows(first, second, left[start : start + step], right[start : start + step])
 
+    # The loop is compiled anew for each type and layout, so it is given few.
+    kind = np.result_type(first, second, np.float32)
+    first, second = np.ascontiguousarray(first, kind), np.ascontiguousarray(second, kind)
+    left, right = np.ascontiguousarray(left), np.ascontiguousarray(right)
     step = max(1, _BLOCK_VALUES // max(1, first.shape[1]))
     values = np.concatenate([np.zeros(0), *in_threads(of_block, range(0, len(left), step))])
     # Equal cosines must tie, not be ranked by their rounding errors.
@@ -34,11 +38,10 @@ def paired_cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
     The values are float64, rounded to ten decimals.
     """
-    shape, kind = np.broadcast_shapes(left.shape, right.shape), np.result_type(left, right, np.float32)
-    first, second = (np.ascontiguousarray(np.broadcast_to(side, shape), kind) for side in (left, right))
-    rows = np.arange(prod(shape[:-1]))
-    matrix = (len(rows), shape[-1])
-    return cosines(first.reshape(matrix), second.reshape(matrix), rows, rows).reshape(shape[:-1])[()]
+    left, right = np.broadcast_arrays(left, right)
+    *shape, width = left.shape
+    rows = np.arange(count := prod(shape))
+    return cosines(left.reshape(count, width), right.reshape(count, width), rows, rows).reshape(shape)[()]
 
 
 def neighbourhood_density(vectors: np.ndarray, neighbours: np.ndarray, count: int) -> np.ndarray:

@@ -1,13 +1,12 @@
 """Finding the two rows that `errors` compares, and the statistic that scored them."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import isclose
 
 import numpy as np
 
-from compbench.errors import CompbenchError, CompbenchWarning
+from compbench.errors import CompbenchError, warn
 from compbench.evidence import Evidence
 from compbench.leaderboard.error_analysis import ErrorAnalysis
 from compbench.leaderboard.rankings import Ranking, build_rankings
@@ -54,7 +53,7 @@ def analyse_errors(
         )
         raise CompbenchError(obstacles[0] if obstacles else apart)
     for obstacle in obstacles:
-        warnings.warn(obstacle, CompbenchWarning, stacklevel=2)
+        warn(obstacle)
     return analyses
 
 

@@ -1,7 +1,6 @@
 """Writing word and composed phrase vectors under keys that other tools can read."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from compbench.errors import CompbenchError, CompbenchWarning
+from compbench.errors import CompbenchError, warn
 from compbench.evidence import Need
 from compbench.model import Can
 from compbench.phrase import Expression, Sentence
@@ -47,7 +46,7 @@ def export(
         rows += _keyed({expression: vector for expression, vector in found.items() if vector.any()})
         if missing := [str(expression) for expression, vector in found.items() if not vector.any()]:
             message = f"{len(missing)} not covered, so not written: {', '.join(missing[:10])}"
-            warnings.warn(message, CompbenchWarning, stacklevel=2)
+            warn(message)
     if not rows:
         raise CompbenchError("there is nothing to write; give --phrases or --task")
     if len({len(vector) for _, vector in rows}) > 1:

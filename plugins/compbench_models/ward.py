@@ -52,7 +52,7 @@ def _nearest(bits: np.ndarray, barred: np.ndarray, own: int) -> int:
     for other in range(len(bits)):
         place = min(place, np.int32(other) if np.int32(bits[other] | barred[other]) == least else _FAR)
     bits[own] = 0
-    return place
+    return int(place)
 
 
 @vectorised

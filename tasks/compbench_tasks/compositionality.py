@@ -16,13 +16,14 @@ from compbench import (
     Phrase,
     Records,
     Statistic,
+    paired_cosines,
     parse_phrase,
     spearman,
 )
 from compbench_tasks import downloads
 from compbench_tasks.own_file import OwnFileTask, file_option
 from compbench_tasks.published import PublishedTask
-from compbench_tasks.ranking import rank_columns
+from compbench_tasks.ranking import in_one_space
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,9 @@ class Compositionality(OwnFileTask, PublishedTask):
         phrases = [
             phrase for item in episode.items for phrase in item.expressions if isinstance(phrase, Phrase)
         ]
-        columns = rank_columns(composer.vectors(phrases), evidence.holistic(phrases), np.arange(len(phrases)))
-        return {"cosine": columns["cosine"]}
+        return {
+            "cosine": paired_cosines(*in_one_space(composer.vectors(phrases), evidence.holistic(phrases)))
+        }
 
     def metrics(self, records: Records) -> dict[str, Statistic | float]:
         return {"spearman": spearman(records.neutral("cosine"), records.gold)}

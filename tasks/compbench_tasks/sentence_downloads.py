@@ -1,11 +1,11 @@
 """Where each published file of sentences is, pinned to a commit, with its SHA-256."""
 
 from compbench import DataFile
+from compbench_tasks.downloads import GITHUB
 
-_GITHUB = "https://raw.githubusercontent.com"
-_FODOR = f"{_GITHUB}/bmmlab/compositional-semantics-eval/c310abbe8a50f38135a67939d3e71a878ef359bb"
-_KAUF = f"{_GITHUB}/carina-kauf/lm-event-knowledge/ac6fca04224b47498895cc7ee4dc4d8d771666af"
-_TROTT = f"{_GITHUB}/seantrott/raw-c/235ba238726969cc950b4ca8ed47e4298e4b29f8"
+_FODOR = f"{GITHUB}/bmmlab/compositional-semantics-eval/c310abbe8a50f38135a67939d3e71a878ef359bb"
+_KAUF = f"{GITHUB}/carina-kauf/lm-event-knowledge/ac6fca04224b47498895cc7ee4dc4d8d771666af"
+_TROTT = f"{GITHUB}/seantrott/raw-c/235ba238726969cc950b4ca8ed47e4298e4b29f8"
 
 STS3K = DataFile(
     "sts3k/STS3k_all.txt",

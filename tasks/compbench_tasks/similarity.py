@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import cast
@@ -105,5 +104,5 @@ def rated_items(rows: Iterable[tuple[Expression, Expression, str]]) -> list[Item
 def _single_ratings(records: Records) -> tuple[np.ndarray, np.ndarray]:
     """Every rating, and the item of each."""
     by_item = [item.ratings for item in records.items]
-    ratings = np.fromiter(chain.from_iterable(filter(len, by_item)), float)
+    ratings = np.array([rating for own in by_item if len(own) for rating in own], float)
     return ratings, np.repeat(np.arange(len(by_item)), list(map(len, by_item)) if len(ratings) else 0)

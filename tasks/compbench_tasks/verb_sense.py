@@ -47,7 +47,7 @@ class VerbSense(RankingTask, OwnFileTask):
         from compbench import read_verb_senses
 
         (path,) = self.files()
-        return read_verb_senses(path, self.flag, cells, **self.file_options())
+        return read_verb_senses(path, self.flag, cells, quiet=not self.file, **self.file_options())
 
     def episodes(self, evidence: Evidence) -> list[Episode]:
         cells: dict = {}
