@@ -27,7 +27,11 @@ class Inventor:
 
     def __init__(self, corpus: Corpus) -> None:
         self.random = Random(0)
-        words = [word for word in corpus.words if word.lemma.isascii() and word.lemma.isalpha()]
+        # Each lemma has one tag, so that an answer is never among its wrong choices.
+        by_lemma = {word.lemma: word for word in reversed(corpus.words)}
+        words = [
+            w for w in corpus.words if by_lemma[w.lemma] == w and w.lemma.isascii() and w.lemma.isalpha()
+        ]
         self.lemmas = {tag: [w.lemma for w in words if w.pos == tag][:2000] for tag in (NOUN, VERB, ADJ)}
         seen = Evidence(corpus, None).commonest_phrases(Relation.VERB_OBJECT, 100_000)
         self.verb_objects = ["\t".join(word.lemma for word in phrase.words) for phrase in seen]

@@ -237,10 +237,7 @@ class Evidence:
             return np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.int32)
         self._parts_read.add(COUNTS)
         functors, arguments, counts = self._corpus.pair_counts(relation)
-        kept = self._held_out.allows(relation, None, arguments)
-        for functor_id in self._held_out.functors(relation):
-            rows = slice(*np.searchsorted(functors, np.array([functor_id, functor_id + 1], np.int32)))
-            kept[rows] = self._held_out.allows(relation, functor_id, arguments[rows])
+        kept = self._held_out.allows(relation, functors, arguments)
         return functors[kept], arguments[kept], counts[kept]
 
     def commonest_phrases(self, relation: Relation, count: int) -> list[Phrase]:
