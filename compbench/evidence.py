@@ -85,6 +85,18 @@ class Evidence:
         """The phrases that a supervised task offers to train on; empty in any other task."""
         return self._labels.keys()
 
+    def labelled_with(self, relation: Relation, functor: Word) -> Sequence[Phrase]:
+        """Those of `labelled` in this relation whose functor has this word's lemma."""
+        return self._labelled_by_functor.get((relation, functor.lemma), ())
+
+    @cached_property
+    def _labelled_by_functor(self) -> dict[tuple[Relation, str], list[Phrase]]:
+        found: dict[tuple[Relation, str], list[Phrase]] = {}
+        for phrase in self._labels:
+            relation, functor, _ = phrase.link
+            found.setdefault((relation, functor.lemma), []).append(phrase)
+        return found
+
     @property
     def labels(self) -> Mapping[Phrase, str]:
         """The sense of the functor in each labelled phrase."""

@@ -210,8 +210,11 @@ class Result:
     def write(self, path: Path) -> None:
         """Replace the file at `path` with this result."""
         stored = {"format": FORMAT} | {entry.name: getattr(self, entry.name) for entry in fields(self)}
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            file.writelines([msgspec.json.encode(stored, enc_hook=_plain_number), b"\n"])
+        text = bytearray()
+        msgspec.json.Encoder(enc_hook=_plain_number).encode_into(stored, text)
+        text += b"\n"
+        with replacing(path) as scratch:
+            scratch.write_bytes(text)
 
     @classmethod
     def read(cls, path: Path) -> Result:

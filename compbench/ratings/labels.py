@@ -9,6 +9,7 @@ from compbench.phrase_parsing import PHRASE_TYPES
 from compbench.ratings.layout import read_sheet
 from compbench.ratings.sheet import Sheet, SheetKind, plain_name, shown
 
+MAX_SENSE_ROWS = 50_000
 _SENSE_NAMES = {
     "verb": "verbs?|v|verb lemma|predicate",
     "object": "(?:direct )?objects?|o|d?obj|nouns?|object lemma|argument",
@@ -50,6 +51,8 @@ def read_verb_senses(
     sheet.choose_by_name(*_SENSE_NAMES)
     sheet.choose(list(_SENSE_NAMES), sheet.free())
     sheet.pass_over_empty_rows()
+    if len(sheet.rows) > MAX_SENSE_ROWS:
+        raise sheet.error(f"each phrase is ranked against all, so the limit is {MAX_SENSE_ROWS:,} rows")
     spellings: dict[str, str] = {}
     senses: dict[Phrase, str] = {}
     phrases = []

@@ -62,11 +62,7 @@ def induced_senses(
 
 def given_senses(evidence: Evidence, relation: Relation, functor: Word) -> Inventory | None:
     """The task's senses. A sense's vector is the centroid of the contexts of its training phrases."""
-    labels = {
-        phrase.link[2]: name
-        for phrase, name in evidence.labels.items()
-        if phrase.link[:2] == (relation, functor)
-    }
+    labels = {phrase.link[2]: evidence.labels[phrase] for phrase in evidence.labelled_with(relation, functor)}
     names = sorted(set(labels.values()))
     labelled = {evidence.word_id(argument): names.index(name) for argument, name in labels.items()}
     phrases = training_phrases(evidence, relation, functor, 1)

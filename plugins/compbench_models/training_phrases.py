@@ -12,12 +12,7 @@ def training_phrases(evidence: Evidence, relation: Relation, functor: Word, min_
     if not evidence.labelled:
         return evidence.observed(relation, functor, min_count)
     observed = evidence.observed(relation, functor)
-    links = [phrase.link for phrase in evidence.labelled]
-    ids = [
-        evidence.word_id(noun)
-        for kind, verb, noun in links
-        if (kind, verb.lemma) == (relation, functor.lemma)
-    ]
+    ids = [evidence.word_id(phrase.argument.head) for phrase in evidence.labelled_with(relation, functor)]
     return observed.where(np.isin(observed.arguments, [number for number in ids if number is not None]))
 
 

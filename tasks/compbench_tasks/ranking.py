@@ -8,6 +8,7 @@ from compbench import Can, Records, Statistic, Task, Unsuitable, mean, paired_co
 
 #: Cosines that differ by no more than this are tied.
 TIE = 1e-6
+_QUERIES_AT_ONCE = 256
 
 
 def in_one_space(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -26,9 +27,12 @@ def rank_columns(queries: np.ndarray, candidates: np.ndarray, correct: np.ndarra
     """
     queries, candidates = in_one_space(queries, candidates)
     cosine = paired_cosines(queries, candidates[correct])
-    similarities = unit(queries) @ unit(candidates).T
-    margins = similarities - similarities[np.arange(len(queries)), correct][:, None]
-    rank = (margins > TIE).sum(1) + ((np.abs(margins) <= TIE).sum(1) + 1) / 2
+    queries, columns, rank = unit(queries), unit(candidates).T, np.empty(len(queries))
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+        block = slice(start, start + _QUERIES_AT_ONCE)
+        margins = queries[block] @ columns
+        margins -= margins[np.arange(len(margins)), correct[block]][:, None]
+        rank[block] = (margins > TIE).sum(1) + ((np.abs(margins) <= TIE).sum(1) + 1) / 2
     rank = np.where(np.isfinite(cosine), rank, len(candidates))
     return {"cosine": cosine, "rank": rank, "candidates": np.full(len(rank), len(candidates))}
 

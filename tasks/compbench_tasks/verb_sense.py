@@ -72,11 +72,13 @@ class VerbSense(RankingTask, OwnFileTask):
         )
 
     def details(self, records: Records) -> dict[str, Any]:
-        verbs = np.array([item.expressions[0].head.lemma for item in records.items])
-        scores = item_scores(records)
+        verbs, owners = np.unique([item.group for item in records.items], return_inverse=True)
+        means = {
+            name: np.bincount(owners, own) / np.bincount(owners) for name, own in item_scores(records).items()
+        }
         by_verb = {
-            verb: {name: round(float(values[verbs == verb].mean()), 4) for name, values in scores.items()}
-            for verb in np.unique(verbs).tolist()
+            verb: {name: round(float(own[place]), 4) for name, own in means.items()}
+            for place, verb in enumerate(verbs.tolist())
         }
         tested = {item.expressions[0] for item in records.items}
         return {

@@ -49,3 +49,8 @@ def test_there_is_no_interval_without_enough_to_resample():
     assert interval(np.empty(0), 9) is None
     assert interval(np.ones(9), 4) is None
     assert interval(np.ones(9), 5) == (1, 1)
+
+
+def test_a_tasks_own_statistic_gets_weights_that_do_not_overflow():
+    _, (replicates,) = resample([lambda weights: (300 * weights).sum(1)], np.arange(5000))
+    assert set(replicates) == {300 * 5000}

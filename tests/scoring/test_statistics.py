@@ -6,6 +6,7 @@ from sklearn.metrics import roc_auc_score
 from compbench.scoring import statistics
 from compbench.scoring.bootstrap import resample
 from compbench.scoring.kernels import draw_weights
+from compbench.scoring.statistics import mean, pearson, spearman
 
 ITEMS = 60
 
@@ -89,3 +90,23 @@ def test_pearson_is_undefined_in_a_resample_where_one_side_is_constant():
         weights = np.array([[3, 2, 1, 0, 0, 0], [1, 1, 1, 1, 1, 1]], np.int32)
         values = statistics.pearson(predicted, gold)(weights)
         assert np.isnan(values[0]) and values[1] == pytest.approx(np.corrcoef(predicted, gold)[0, 1])
+
+
+@pytest.mark.parametrize("cells", [1, 1 << 22])
+def test_many_resamples_at_once_each_equal_scipy(cells, monkeypatch):
+    monkeypatch.setattr("compbench.scoring.statistics._CELLS_AT_ONCE", cells)
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=5000).round(2), random.normal(size=5000)
+    weights = draw_weights(0, 37, 5000)
+    drawn = [(x.repeat(row), y.repeat(row)) for row in weights]
+    np.testing.assert_allclose(spearman(x, y)(weights), [stats.spearmanr(*own)[0] for own in drawn])
+    np.testing.assert_allclose(pearson(x, y)(weights), [stats.pearsonr(*own)[0] for own in drawn])
+    np.testing.assert_allclose(mean(x)(weights), [own.mean() for own, _ in drawn])
+
+
+@pytest.mark.parametrize("make", [spearman, pearson])
+def test_columns_or_weights_of_another_length_are_refused(make):
+    with pytest.raises(ValueError):
+        make(np.arange(5.0), np.arange(4.0))
+    with pytest.raises(ValueError):
+        make(np.arange(5.0), np.arange(5.0))(np.ones((1, 3), np.int32))

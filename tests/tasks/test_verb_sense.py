@@ -3,10 +3,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
+import compbench
 from compbench import CompbenchError, Model, Need, Pointwise
 from compbench_models.regression import Regression
+from compbench_tasks.ranking import rank_columns
 from invented_tasks import TASKS, values
 from toy import SENSES, VO, counted, fitted, scaled, sense_labels
 
@@ -138,3 +141,21 @@ def test_phrases_are_resampled_by_verb(whole, tmp_path):
     assert (
         sorted(item.group for episode in episodes for item in episode.items) == ["catch"] * 2 + ["play"] * 2
     )
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    path = tmp_path / "senses.csv"
+    path.write_text("verb,object,sense\n" + "play,piano,music\n" * 50_001)
+    with pytest.raises(compbench.CompbenchError, match="the limit is 50,000 rows"):
+        compbench.read_verb_senses(path)
+
+
+def test_ranks_equal_scipys_across_blocks_of_queries():
+    random = np.random.default_rng(0)
+    queries, candidates, correct = (
+        random.normal(size=(600, 5)),
+        random.normal(size=(40, 5)),
+        np.arange(600) % 40,
+    )
+    expected = rankdata(cdist(queries, candidates, "cosine"), axis=1)[np.arange(600), correct]
+    np.testing.assert_array_equal(rank_columns(queries, candidates, correct)["rank"], expected)
