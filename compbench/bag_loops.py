@@ -33,15 +33,21 @@ def weighted_sums(
 
 
 @compiled
-def tally(ids: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The values and offsets of each bag's distinct ids, in the order they first come, and their counts."""
-    distinct, counts = np.empty_like(ids), np.zeros(len(ids), np.float32)
-    starts = np.zeros(len(offsets), np.int64)
-    latest, filled = np.full(ids.max() + 1 if len(ids) else 0, -1), 0
+def tally(
+    ids: np.ndarray, offsets: np.ndarray, latest: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The values and offsets of each bag's distinct ids, in the order they first come, and their counts.
+
+    `latest` is room to work in, with -1 for each id.
+    """
+    distinct, counts = np.empty(len(ids), np.int32), np.empty(len(ids), np.float32)
+    starts, filled = np.empty(len(offsets), np.int64), 0
+    starts[0] = 0
     for row in range(len(offsets) - 1):
-        for word in ids[offsets[row] : offsets[row + 1]]:
+        for place in range(offsets[row], offsets[row + 1]):
+            word = ids[place]
             if latest[word] < starts[row]:
-                latest[word], distinct[filled] = filled, word
+                latest[word], distinct[filled], counts[filled] = filled, word, 0
                 filled += 1
             counts[latest[word]] += 1
         starts[row + 1] = filled

@@ -40,7 +40,7 @@ FULL_ROWS = [
     BoardEntry("transformer,transformer:model=intfloat/e5-small-v2", None, SUITES),
     BoardEntry("transformer:model=sentence-transformers/all-mpnet-base-v2", None, SUITES),
     BoardEntry("transformer:model=google-bert/bert-base-uncased", None, SUITES),
-    BoardEntry("cross-encoder:model=cross-encoder/stsb-distilroberta-base", None, "sentences"),
+    BoardEntry("cross-encoder:model=cross-encoder/stsb-distilroberta-base", None, "sentences,anomaly"),
     BoardEntry("lm:model=openai-community/gpt2", None, "plausibility"),
 ]
 STARTER_ROWS = [

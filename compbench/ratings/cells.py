@@ -126,29 +126,7 @@ def split_rows(lines: Sequence[str], separator: str) -> SheetRows:
         lines, separator = _tabbed(lines), "\t"
     elif separator == " ":
         lines = [" ".join(line.split()) for line in lines]
-    stripped = cache(str.strip)  # Equal cells share one string, which halves a large table.
-    blocks = [separator.join(lines[start : start + SAMPLE]) for start in range(0, len(lines), SAMPLE)]
-    cells = list(map(stripped, chain.from_iterable(block.split(separator) for block in blocks)))
-    widths = np.fromiter(map(str.count, lines, repeat(separator)), int, len(lines)) + 1
-    starts, hashed, done = widths.cumsum() - widths, np.zeros(len(lines), bool), 0
-    # That is right for most lines. Those with quotes, or that may be comments or rules, are read again.
-    for index in [n for n, line in enumerate(lines if any(map(_is_odd, blocks)) else []) if _is_odd(line)]:
-        line = lines[index]
-        hashed[index] = line.lstrip().startswith("#")
-        if index >= done and '"' in line:
-            own, taken = _unquote(
-                lines[index : index + (1 if hashed[index] else MAX_LINES_IN_CELL)], separator
-            )
-            done, starts[index] = index + taken, len(cells)
-            widths[index], widths[index + 1 : done] = len(own), 0
-            cells += map(stripped, own)
-        elif _RULE.fullmatch(line):
-            widths[index] = 0
-    rows = _trimmed(
-        SheetRows(
-            np.fromiter(cells, object, len(cells)), starts, widths, np.arange(1, len(lines) + 1), hashed
-        )
-    )
+    rows = _trimmed(_line_by_line(lines, separator))
     # Rows of different lengths that all hold the same number of things were lined up with tabs.
     sample = [row.cells for row in rows[:SAMPLE] if separator == "\t" and not row.hashed and row.cells[1:]]
     if len({len(own) - own.count("") for own in sample}) == 1 < len(set(map(len, sample))):
@@ -156,6 +134,29 @@ def split_rows(lines: Sequence[str], separator: str) -> SheetRows:
         starts, stops = before[rows.starts], before[rows.starts + rows.widths]
         return replace(rows, cells=rows.cells[is_filled], starts=starts, widths=stops - starts)
     return rows
+
+
+def _line_by_line(lines: Sequence[str], separator: str) -> SheetRows:
+    """A row for each line. A rule, or a line that goes on with a quoted cell, has no cells."""
+    stripped = cache(str.strip)  # Equal cells share one string, which halves a large table.
+    blocks = [separator.join(lines[start : start + SAMPLE]) for start in range(0, len(lines), SAMPLE)]
+    cells = list(map(stripped, chain.from_iterable(block.split(separator) for block in blocks)))
+    widths = np.fromiter(map(str.count, lines, repeat(separator)), int, len(lines)) + 1
+    starts, hashed, done = widths.cumsum() - widths, np.zeros(len(lines), bool), 0
+    # That is right for most lines. Those with quotes, or that may be comments or rules, are read again.
+    odd = [index for index, line in enumerate(lines) if _is_odd(line)] if any(map(_is_odd, blocks)) else []
+    for index in odd:
+        hashed[index] = lines[index].lstrip().startswith("#")
+        if index >= done and '"' in lines[index]:
+            most = 1 if hashed[index] else MAX_LINES_IN_CELL
+            own, taken = _unquote(lines[index : index + most], separator)
+            done, starts[index] = index + taken, len(cells)
+            widths[index], widths[index + 1 : done] = len(own), 0
+            cells += map(stripped, own)
+        elif _RULE.fullmatch(lines[index]):
+            widths[index] = 0
+    numbers = np.arange(1, len(lines) + 1)
+    return SheetRows(np.fromiter(cells, object, len(cells)), starts, widths, numbers, hashed)
 
 
 def _is_odd(text: str) -> bool:

@@ -97,6 +97,7 @@ def items_id(episodes: Sequence[tuple[Episode, ItemExpressions]]) -> str:
     """
     digest = xxhash.xxh3_128()
     for episode, expressions in episodes:
+        # The last line has no line feed, so each block waits until the next one is there.
         items, pending = episode.items, ""
         for rows, cells in expressions.blocks(lambda expression: _spelled(expression) + "\t"):
             digest.update(pending.encode("utf-8", "replace"))

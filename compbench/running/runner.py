@@ -41,8 +41,8 @@ class Runner:
 
     bench: Bench
     use_cache: bool = True
-    #: Rows come task by task, so a task's data is read once for all its models.
-    _latest: dict[object, TaskData] = field(default_factory=dict)
+    #: Rows come task by task, so a task's data is read once for all its models, or once for each space.
+    _latest: dict[tuple[object, object], TaskData] = field(default_factory=dict)
 
     def run(self, rows: Sequence[PlannedRow], scheduler: str | None = None) -> Iterator[Result]:
         """The rows' results in order, computed here or on the Dask cluster at this address."""
@@ -132,10 +132,11 @@ class Runner:
     def _task_data(self, row: PlannedRow, model: Model, task: Task, files_hash: str) -> TaskData:
         """Made without vectors where it can be, so that all models get the same items."""
         corpus = self.bench.corpus
-        key = (identity(row.task), files_hash, task.space_bound and identity(row.vectors))
+        key = ((identity(row.task), files_hash), task.space_bound and identity(row.vectors))
+        self._latest = {other: data for other, data in self._latest.items() if other[0] == key[0]}
         if key not in self._latest:
             evidence = self.bench.evidence(model, row.vectors) if task.space_bound else Evidence(corpus, None)
-            self._latest = {key: TaskData(task, evidence, corpus)}
+            self._latest[key] = TaskData(task, evidence, corpus)
         data = self._latest[key]
         data.messages.repeat()
         if not data.episodes:

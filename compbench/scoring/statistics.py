@@ -63,9 +63,10 @@ def spearman(predicted: np.ndarray, gold: np.ndarray, owners: np.ndarray | None 
     from compbench.scoring.kernels import rank_correlations
 
     items = np.arange(len(predicted)) if owners is None else owners
+    _require_one_each(len(gold), "gold values", len(items))
     # The side with fewer distinct values serves as the classes, whose sums then stay in the cache.
     classes, ranked = sorted((_tie_groups(gold), _tie_groups(predicted)[items]), key=_count)
-    return _of_rank_sums(rank_correlations, items, ranked, classes)
+    return _of_rank_sums(rank_correlations, len(predicted), items, ranked, classes)
 
 
 @_as_formula
@@ -78,11 +79,11 @@ def pearson(predicted: np.ndarray, gold: np.ndarray) -> Statistic:
     from compbench.scoring.kernels import moments
 
     x, y = _centred(predicted), _centred(gold)
-    if x.shape != y.shape:
-        raise ValueError(f"there are {len(x)} predictions for {len(y)} gold values")
+    _require_one_each(len(y), "gold values", len(x))
 
     def statistic(weights: np.ndarray) -> np.ndarray:
-        n, sx, sy, sxx, syy, sxy = moments(weights[:, : len(x)].reshape(len(weights), len(x)), x, y)
+        _require_one_each(weights.shape[1], "weights", len(x))
+        n, sx, sy, sxx, syy, sxy = moments(weights, x, y)
         x_spread, y_spread = n * sxx - sx**2, n * syy - sy**2
         # Where a resample draws one value only, rounding leaves a spread that is not quite zero.
         varies = (x_spread > 1e-12 * n * sxx) & (y_spread > 1e-12 * n * syy)
@@ -105,7 +106,7 @@ def auc(scores: np.ndarray, positive: np.ndarray, negative: np.ndarray) -> Stati
             return 0.5 + sums[1] / (2.0 * masses[0] * masses[1])
 
     items = np.flatnonzero(positive | negative)
-    return _of_rank_sums(area, items, _tie_groups(scores)[items], positive[items])
+    return _of_rank_sums(area, len(scores), items, _tie_groups(scores)[items], positive[items])
 
 
 @_as_formula
@@ -172,6 +173,12 @@ def _tie_groups(values: np.ndarray) -> np.ndarray:
     return np.unique(values, return_inverse=True)[1].astype(np.int32)
 
 
+def _require_one_each(count: int, what: str, items: int) -> None:
+    """The compiled loops do not check their bounds."""
+    if count != items:
+        raise ValueError(f"there are {count} {what} for {items} predictions")
+
+
 def _count(groups: np.ndarray) -> int:
     return int(groups.max(initial=0)) + 1
 
@@ -183,13 +190,15 @@ def _weighted_sums(weights: np.ndarray, terms: np.ndarray) -> np.ndarray:
 
 
 def _of_rank_sums(
-    finish: Callable[..., np.ndarray], items: np.ndarray, ranked: np.ndarray, classes: np.ndarray
+    finish: Callable[..., np.ndarray],
+    item_count: int,
+    items: np.ndarray,
+    ranked: np.ndarray,
+    classes: np.ndarray,
 ) -> Statistic:
     """The statistic that `finish` makes of `rank_sums`. A point has an item, a tie group and a class."""
     from compbench.scoring.kernels import Points, rank_sums
 
-    if len(ranked) != len(classes):
-        raise ValueError(f"there are {len(items)} predictions for another number of gold values")
     order = np.argsort(ranked)
     ends = np.flatnonzero(np.diff(ranked[order], append=-1)) + 1
     points = Points(
@@ -198,8 +207,7 @@ def _of_rank_sums(
     count = max(2, _count(classes))
 
     def statistic(weights: np.ndarray) -> np.ndarray:
-        if weights.shape[1] < len(points.sizes):
-            raise ValueError(f"there are {weights.shape[1]} weights for {len(points.sizes)} items")
+        _require_one_each(weights.shape[1], "weights", item_count)
         values, step = np.empty(len(weights)), max(8, _CELLS_AT_ONCE // count)
         for start in range(0, len(weights), step):
             by_item = np.ascontiguousarray(weights[start : start + step].T)

@@ -38,14 +38,22 @@ def small_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right` for float32 matrices of up to a few hundred rows and columns.
 
     It can be called inside a `vectorised` function. BLAS first copies its operands into a layout of its own,
-    which at this size takes a third of its time. Raises ValueError if the shapes do not fit.
+    which at this size takes a third of its time. Raises ValueError if the shapes do not fit, or if `right` is
+    a transposed view.
     """
     if left.shape[1] != len(right):
         raise ValueError("left needs as many columns as right has rows")
-    width, right = right.shape[1], np.ascontiguousarray(right)
-    if width < 2 * LANES:
-        return np.ascontiguousarray(left) @ right
+    if right.size > len(right) and right.strides[1] != right.itemsize:
+        raise ValueError("right needs contiguous rows")
+    width = right.shape[1]
     product, done = np.empty((len(left), width), np.float32), 0
+    if width < 2 * LANES:
+        for row in range(len(left)):
+            for column in range(width):
+                product[row, column] = 0
+                for k in range(len(right)):
+                    product[row, column] += left[row, k] * right[k, column]
+        return product
     if width >= 3 * LANES and -(-width // LANES) % 2:  # An odd number of registers starts with three.
         _fill_three(product, left, right, 0)
         done = 3 * LANES

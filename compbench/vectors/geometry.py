@@ -3,7 +3,9 @@
 from math import prod
 
 import numpy as np
+import xxhash
 
+from compbench.support.numbering import numbered
 from compbench.support.parallel import in_threads
 
 Vector = np.ndarray
@@ -55,10 +57,13 @@ def neighbourhood_density(vectors: np.ndarray, neighbours: np.ndarray, count: in
         return np.full(len(vectors), np.nan)
 
     def density(start: int) -> np.ndarray:
-        similarities = unit(vectors[start : start + step]) @ columns
+        similarities = unit(vectors[distinct[start : start + step]]) @ columns
         similarities.partition(-count)
         return np.sort(similarities[:, -count:]).mean(1, dtype=np.float64)
 
     step = max(1, _BLOCK_VALUES // columns.shape[1])
-    values = np.concatenate(in_threads(density, range(0, len(vectors), step)))
+    # A model that passes over one word of a phrase gives many equal vectors.
+    _, places = numbered(xxhash.xxh3_128_digest(row.tobytes()) for row in vectors)
+    distinct = np.unique(places, return_index=True)[1]
+    values = np.concatenate(in_threads(density, range(0, len(distinct), step)))[places]
     return np.where(vectors.any(1), values, np.nan)

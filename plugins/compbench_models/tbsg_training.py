@@ -75,7 +75,7 @@ def _pick(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray, fractions: 
 @vectorised
 def _find(totals: np.ndarray, starts: np.ndarray, fractions: np.ndarray) -> np.ndarray:
     """`searchsorted(totals, fractions * totals[-1])`, given its answers for evenly spaced fractions."""
-    found = np.empty(len(fractions), np.int64)
+    found = np.empty(len(fractions), np.int32)
     for n, fraction in enumerate(fractions):
         place = starts[int(fraction * len(starts))]
         while totals[place] < fraction * totals[-1]:
@@ -98,7 +98,7 @@ def gradient(
     """Of the sum over contexts c of kept[c] * (log s(nW.c) + k * mean over negatives c' of log s(-nW.c'))."""
     N, noise = _rows(nouns, arguments), _rows(contexts, negatives)
     phrases = small_product(N, W)
-    pushes = small_product(phrases, noise.T)
+    pushes = small_product(phrases, _transposed(noise))
     for row in range(len(N)):
         weight = np.float32(0)
         for place in range(positives.shape[1]):
@@ -134,14 +134,14 @@ def ascend(
     rate: float,
 ) -> None:
     """Steps of a set length, which falls linearly to zero, so a rare word moves as far as a common one."""
-    values = W.reshape(-1)
     for step in range(len(arguments)):
-        slope = gradient(
-            W, nouns, contexts, kept, arguments[step], positives[step], negatives[step], k
-        ).reshape(-1)
-        size = np.float32(rate * (1 - step / len(arguments)) / np.sqrt(slope @ slope + 1e-20))
+        slope = gradient(W, nouns, contexts, kept, arguments[step], positives[step], negatives[step], k)
+        square, values, slopes = np.float32(1e-20), W.ravel(), slope.ravel()
+        for i in range(len(slopes)):
+            square += slopes[i] * slopes[i]
+        size = np.float32(rate * (1 - step / len(arguments)) / np.sqrt(square))
         for i in range(len(values)):
-            values[i] += size * slope[i]
+            values[i] += size * slopes[i]
 
 
 @vectorised
@@ -152,6 +152,15 @@ def _rows(matrix: np.ndarray, ids: np.ndarray) -> np.ndarray:
         for d in range(len(source)):
             target[d] = source[d]
     return rows
+
+
+@vectorised
+def _transposed(matrix: np.ndarray) -> np.ndarray:
+    copy = np.empty((matrix.shape[1], len(matrix)), np.float32)
+    for row in range(len(copy)):
+        for column in range(len(matrix)):
+            copy[row, column] = matrix[column, row]
+    return copy
 
 
 @vectorised

@@ -7,39 +7,49 @@ from compbench import vectorised
 _FAR = np.int32(np.iinfo(np.int32).max)
 
 
-@vectorised
 def ward_merges(cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Cluster unit vectors, given the float32 matrix of their cosines, which is used up.
 
     Gives each merge as (absorbed, kept), where a cluster is named by one of its members, and what each
     merge adds to the sum of squares within clusters. The merges are not sorted by that cost.
     """
-    n = len(cosines)
-    costs = cosines
+    return _merges(cosines, cosines.view(np.int32))
+
+
+@vectorised
+def _merges(costs: np.ndarray, bits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`costs` starts as the cosines, and `bits` is the same memory as whole numbers."""
+    n = len(costs)
     for row in range(n):
         for column in range(n):
-            cost = np.float32(1) - cosines[row, column]
+            cost = np.float32(1) - costs[row, column]
             costs[row, column] = cost if cost > 0 else np.float32(0)
-    sizes, barred = np.ones(n, np.float32), np.zeros(n, np.int32)
-    merges, paid = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    clusters, chain = list(range(n)), [0]
+    sizes, barred = np.empty(n, np.float32), np.empty(n, np.int32)
+    # The clusters that are left stand at the start of `clusters`, and `places` says where.
+    clusters, places, chain = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.int64)
+    for row in range(n):
+        sizes[row], barred[row], clusters[row], places[row] = 1, 0, row, row
+    merges, paid, top = np.empty((n - 1, 2), np.int64), np.empty(n - 1), -1
     for number in range(n - 1):
+        if top < 0:
+            top, chain[0] = 0, clusters[0]
         # Follow nearest neighbours until two are each other's. A tie goes to the one that we came from.
         while True:
-            a = chain[-1]
-            b = _nearest(costs[a].view(np.int32), barred, a)
-            if len(chain) > 1 and costs[a, chain[-2]] <= costs[a, b]:
+            a = chain[top]
+            b = _nearest(bits[a], barred, a)
+            if top > 0 and costs[a, chain[top - 1]] <= costs[a, b]:
                 break
-            chain.append(b)
-        a, b = chain.pop(), chain.pop()
+            if (top := top + 1) == n:
+                raise ValueError("the cosines are not symmetric")
+            chain[top] = b
+        b, top = chain[top - 1], top - 2
         merges[number, 0], merges[number, 1], paid[number] = a, b, costs[a, b]
         _merge(costs[a], costs[b], sizes, a, b)
-        barred[a] = _FAR
-        clusters.remove(a)
-        for other in clusters:
+        left = n - number - 1
+        last, gap = clusters[left], places[a]
+        barred[a], clusters[gap], places[last] = _FAR, last, gap
+        for other in clusters[:left]:
             costs[other, b] = costs[b, other]
-        if not chain:
-            chain.append(b)
     return merges, paid
 
 

@@ -56,7 +56,7 @@ class Similarity(Task):
         if len(np.unique(owners[shared := others > 0])) < FEWEST_SHARED_ITEMS:
             return super().references(records)
         others_mean = (np.bincount(owners, ratings)[owners] - ratings)[shared] / others[shared]
-        (value,) = spearman(others_mean, ratings[shared])(np.ones((1, shared.sum()), np.int32))
+        (value,) = spearman(others_mean, ratings[shared])(np.ones((1, shared.sum()), np.uint8))
         method = "each rating against the mean of the item's other ratings, over all ratings"
         agreement = [Reference(RATERS, "spearman_raters", float(value), method)] if np.isfinite(value) else []
         return agreement + super().references(records)

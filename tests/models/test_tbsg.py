@@ -116,7 +116,7 @@ def test_negatives_follow_the_smoothed_counts(skipgram):
     assert chisquare(drawn, chances / chances.sum() * negatives.size).pvalue > 0.001
 
 
-def test_small_products_equal_numpys_for_any_shape_and_layout():
+def test_small_products_equal_numpys_for_any_shape():
     random = np.random.default_rng(0)
     for height, depth, width in [
         (1, 1, 1),
@@ -128,7 +128,9 @@ def test_small_products_equal_numpys_for_any_shape_and_layout():
         (3, 2, 24),
     ]:
         left, right = (random.normal(size=shape).astype("f4") for shape in ((height, depth), (depth, width)))
-        for operands in [(left, right), (np.asfortranarray(left), right), (left, np.asfortranarray(right))]:
+        for operands in [(left, right), (np.asfortranarray(left), right)]:
             np.testing.assert_allclose(small_product(*operands), left @ right, atol=1e-4)
     with pytest.raises(ValueError, match="as many columns"):
         small_product(left, left)
+    with pytest.raises(ValueError, match="contiguous"):
+        small_product(left, right.T)

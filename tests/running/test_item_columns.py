@@ -7,6 +7,7 @@ import numpy as np
 import compbench
 from compbench import About, Episode, Evidence, Item, Sentence, Task, Word, mean, parse_phrase
 from compbench.corpus.folder import Corpus
+from driving import toy
 
 CAR, PIANO, MISSING = Word("car", "NOUN"), Word("piano", "NOUN"), Word("zzzz")
 OLD_CAR, PLAY_PIANO = parse_phrase("old-j car-n"), parse_phrase("play-v piano-n")
@@ -50,3 +51,10 @@ def test_items_of_every_shape_keep_their_hash_text_and_facets():
         "functor": ["", "play", "old", "", "", ""],
         "group": ["", "verbs", "", "", "", ""],
     }
+
+
+def test_items_taken_in_several_blocks_give_the_same_result(phrases, monkeypatch):
+    whole = compbench.evaluate("additive", str(phrases), corpus=toy(), cache=False).result[0]
+    monkeypatch.setattr("compbench.running.expressions._ITEMS_AT_ONCE", 3)
+    monkeypatch.setattr("compbench.model._VECTORS_AT_ONCE", 4)
+    assert compbench.evaluate("additive", str(phrases), corpus=toy(), cache=False).result[0] == whole

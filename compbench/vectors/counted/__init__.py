@@ -80,7 +80,9 @@ class Lmi(Configurable):
         from compbench.bag_loops import tally, weighted_sums
 
         contexts = bags.recode(arrays["word_columns"])
-        columns, offsets, counts = tally(contexts.values, contexts.offsets)
+        columns, offsets, counts = tally(
+            contexts.values, contexts.offsets, np.full(len(arrays["background"]), -1)
+        )
         owners = Bags(columns, offsets).owners
         totals = contexts.lengths.astype(np.float32)[owners]
         weights = self._weigh(counts, totals * arrays["background"][columns])
