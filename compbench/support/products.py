@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from compbench.support.compiled import vectorised
-from compbench.support.simd import LANES, add_scaled, load, store, zeros
+from compbench.support.simd import MOST_LANES, add_scaled, load, store, zeros
 
 
 def _tiles(registers: int) -> Callable[[np.ndarray, np.ndarray, np.ndarray, int], None]:
@@ -15,9 +15,9 @@ def _tiles(registers: int) -> Callable[[np.ndarray, np.ndarray, np.ndarray, int]
         # Four rows at a time are summed in registers. At the end, the last row stands in for missing ones.
         for a in range(0, len(left), 4):
             b, c, d = min(a + 1, len(left) - 1), min(a + 2, len(left) - 1), min(a + 3, len(left) - 1)
-            sum_a = sum_b = sum_c = sum_d = zeros(registers)
+            sum_a = sum_b = sum_c = sum_d = zeros(registers, MOST_LANES)
             for k in range(len(right)):
-                part = load(right, k, column, registers)
+                part = load(right, k, column, registers, MOST_LANES)
                 sum_a, sum_b = add_scaled(sum_a, left[a, k], part), add_scaled(sum_b, left[b, k], part)
                 sum_c, sum_d = add_scaled(sum_c, left[c, k], part), add_scaled(sum_d, left[d, k], part)
             store(product, a, column, sum_a)
@@ -47,16 +47,19 @@ def small_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         raise ValueError("right needs contiguous rows")
     width = right.shape[1]
     product, done = np.empty((len(left), width), np.float32), 0
-    if width < 2 * LANES:
+    if width < 2 * MOST_LANES:
         for row in range(len(left)):
             for column in range(width):
                 product[row, column] = 0
-                for k in range(len(right)):
+            for k in range(len(right)):
+                for column in range(width):
                     product[row, column] += left[row, k] * right[k, column]
         return product
-    if width >= 3 * LANES and -(-width // LANES) % 2:  # An odd number of registers starts with three.
+    if (
+        width >= 3 * MOST_LANES and -(-width // MOST_LANES) % 2
+    ):  # An odd number of registers starts with three.
         _fill_three(product, left, right, 0)
-        done = 3 * LANES
-    for column in range(done, width, 2 * LANES):
-        _fill_two(product, left, right, min(column, width - 2 * LANES))  # The last may overlap.
+        done = 3 * MOST_LANES
+    for column in range(done, width, 2 * MOST_LANES):
+        _fill_two(product, left, right, min(column, width - 2 * MOST_LANES))  # The last may overlap.
     return product

@@ -118,19 +118,12 @@ def test_negatives_follow_the_smoothed_counts(skipgram):
 
 def test_small_products_equal_numpys_for_any_shape():
     random = np.random.default_rng(0)
-    for height, depth, width in [
-        (1, 1, 1),
-        (5, 3, 15),
-        (1, 2, 16),
-        (7, 0, 20),
-        (64, 100, 100),
-        (6, 9, 33),
-        (3, 2, 24),
-    ]:
+    shapes = [(1, 1, 1), (7, 0, 40), (64, 100, 100)] + [(5, 3, width) for width in range(2, 84)]
+    for height, depth, width in shapes:
         left, right = (random.normal(size=shape).astype("f4") for shape in ((height, depth), (depth, width)))
         for operands in [(left, right), (np.asfortranarray(left), right)]:
             np.testing.assert_allclose(small_product(*operands), left @ right, atol=1e-4)
     with pytest.raises(ValueError, match="as many columns"):
         small_product(left, left)
     with pytest.raises(ValueError, match="contiguous"):
-        small_product(left, right.T)
+        small_product(left, np.asfortranarray(right))

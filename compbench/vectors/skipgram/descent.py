@@ -51,7 +51,8 @@ def descent_for(dim: int) -> Callable[[np.ndarray, np.ndarray, Examples, np.floa
         for n in range(len(words)):
             word, start, stop = words[n], starts[n], starts[n + 1]
             for t in range(start, stop):
-                score = dot(load(vectors, word, 0, registers), load(contexts, targets[t], 0, registers))
+                vector = load(vectors, word, 0, registers, LANES)
+                score = dot(vector, load(contexts, targets[t], 0, registers, LANES))
                 error = -score if weights[t] > 0 else score
                 steps[t] = rate * weights[t] * _sigmoid(error)
                 if n % LOSS_EVERY == 0:
@@ -60,10 +61,10 @@ def descent_for(dim: int) -> Callable[[np.ndarray, np.ndarray, Examples, np.floa
             # Prefetching here, a block at a time, spreads the waits for memory over the arithmetic.
             for column in range(0, dim, block * LANES):
                 prefetch(vectors, words[min(n + WORDS_AHEAD, len(words) - 1)], column, block)
-                before = after = load(vectors, word, column, block)
+                before = after = load(vectors, word, column, block, LANES)
                 for t in range(start, stop):
                     prefetch(contexts, targets[min(t + TARGETS_AHEAD, last)], column, block)
-                    context = load(contexts, targets[t], column, block)
+                    context = load(contexts, targets[t], column, block, LANES)
                     store(contexts, targets[t], column, add_scaled(context, steps[t], before))
                     after = add_scaled(after, steps[t], context)
                 store(vectors, word, column, after)
