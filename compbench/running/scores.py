@@ -44,6 +44,9 @@ def scored(result: Result, task: Task, data: TaskData, records: Records, backed_
             formula=formulas.store(statistics[headline], formula_columns(records.gold, records.columns)),
         )
         values, replicates = (dict(zip(statistics, own, strict=True)) for own in resampling.result())
+    # JSON has no NaN, so such a result could not be read again.
+    if not np.isfinite([result.chance, *(reference.value for reference in result.references)]).all():
+        raise CompbenchError("a task's chance level and references must be finite numbers")
     return _with_scores(result, metrics | values, replicates if result.covered >= _FEWEST_COVERED else {})
 
 
@@ -67,7 +70,7 @@ def _with_scores(result: Result, values: dict[str, Any], replicates: dict[str, n
 def _item_columns(records: Records, texts: list[str], backed_off: np.ndarray) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {
         "text": texts,
-        "gold": records.gold.tolist(),
+        "gold": [float(item.gold) for item in records.items],  # `tolist` would copy each number.
         "covered": records.covered.tolist(),
         "backed_off": backed_off.tolist(),
     }

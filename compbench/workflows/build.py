@@ -17,6 +17,7 @@ from compbench.registry.code_hashes import source_hash
 from compbench.registry.plugins import Registry
 from compbench.registry.specs import split_specs
 from compbench.support.files import PathLike, Paths, value_hash, write_json
+from compbench.support.memory import reuse_freed_memory
 from compbench.support.parallel import open_workers, repeatable_algebra
 from compbench.text.blocks import read_blocks
 from compbench.vectors.stored import store_space
@@ -79,6 +80,7 @@ def build(
         yield
         seconds[name] = time.perf_counter() - start
 
+    reuse_freed_memory()
     with workspace_for(out) as workspace, repeatable_algebra():
         with open_workers(scheduler) as workers:
             with stage("reading"):

@@ -89,6 +89,15 @@ def test_a_task_object_is_scored():
         table("additive", Lengths(About("lengths"), False), vectors)
 
 
+def test_a_chance_level_that_could_not_be_stored_fails_the_row():
+    class Undefined(Lengths):
+        def chance(self, records):
+            return np.nan
+
+    with pytest.warns(CompbenchWarning, match="must be finite"):
+        assert table("additive", Undefined(About("lengths")), {"play": [3, 0]}).status[0] == "failed"
+
+
 @pytest.mark.parametrize(
     ("holdout", "expected"),
     [("none", [1, 1, 1, 1, 1]), ("phrases", [0, 0, 0, 1, 1]), ("arguments", [0, 0, 0, 0, 1])],
