@@ -46,7 +46,7 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
     """Nothing, unless the earlier program is given."""
     anomaly = ["--task", "anomaly", "--corpus", inputs.corpus, "--model"]
     for work, flags, target, agree, repeats in (
-        ("`disamb-reg` on `anomaly`", [*anomaly, "disamb-reg"], 2, _same_score, 2),
+        ("`disamb-reg` on `anomaly`", [*anomaly, "disamb-reg"], 2, _same_score, 3),
         ("`tbsg` on `anomaly`", [*anomaly, "tbsg"], 1.3, _same_score, 3),
         ("`eval` with no options", [], 1, _as_many_rows, 1),
     ):

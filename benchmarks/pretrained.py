@@ -106,6 +106,7 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
         ours=partial(_our_rows, inputs, [f"transformer:layer={layer}" for layer in range(7)]),
         peer=one_layer,
         agree=_same_score,
+        repeats=3,
     )
     yield Contrast(
         work="MiniLM on sts3k, one row",
@@ -114,6 +115,7 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
         ours=one_layer,
         peer=_their_evaluator,
         agree=_same_score,
+        repeats=3,
     )
     yield Contrast(
         work="A cross-encoder on sts3k, one row",
@@ -122,6 +124,7 @@ def comparisons(inputs: Inputs) -> Iterator[Contrast]:
         ours=partial(_our_rows, inputs, [f"cross-encoder:model={_CROSS_ENCODER}"]),
         peer=_their_cross_encoder,
         agree=_same_score,
+        repeats=3,
     )
     sets = {"a third of anomaly": (["anomaly"], 10), "events and dtfit": (["events", "dtfit"], 2)}
     for name, (tasks, target) in sets.items():
